@@ -1,0 +1,3 @@
+from cannbot.cli.app import main
+
+main()

@@ -1,0 +1,1 @@
+"""Device profiles, dtypes and number formats."""

@@ -1,0 +1,118 @@
+"""Conversions between dtypes, in each of the hardware's rounding modes."""
+
+from enum import Enum
+
+import numpy as np
+
+from cannbot.device import hif8
+from cannbot.device.dtypes import BITS, DT, Array, DType
+
+_LARGEST = {
+    DT.half: 65504.0,
+    DT.bfloat16: (2 - 2**-7) * 2.0**127,
+    DT.e4m3: 448.0,
+    DT.e5m2: 57344.0,
+    DT.hif8: 32768.0,
+}
+
+
+class RoundMode(Enum):
+    """How a cast rounds. The values are the vendor's names. `NONE` acts as `TO_EVEN` when inexact."""
+
+    NONE = "CAST_NONE"
+    TO_EVEN = "CAST_RINT"
+    AWAY_FROM_ZERO = "CAST_ROUND"
+    FLOOR = "CAST_FLOOR"
+    CEIL = "CAST_CEIL"
+    TRUNC = "CAST_TRUNC"
+    ODD = "CAST_ODD"
+
+
+def widen(values: Array, dtype: DType) -> Array:
+    """The same numbers as float32, which holds every narrower type exactly."""
+    return hif8.decode(values) if dtype is DT.hif8 else values.astype(np.float32, copy=False)
+
+
+def convert(values: Array, src: DType, dst: DType, mode: RoundMode, saturate: bool = False) -> Array:
+    """Integer results always saturate. Float results do if asked: NaN becomes 0, inf the largest value."""
+    if not dst.is_float:
+        if src.is_float:
+            return _saturated(round_to_integer(widen(values, src), mode), dst)
+        low, high = max(src.range[0], dst.range[0]), min(src.range[1], dst.range[1])
+        clipped: Array = np.clip(values, low, high).astype(dst.numpy)
+        return clipped
+    exact = widen(values, src) if src.is_float or src.size < 4 else values.astype(np.longdouble)
+    if saturate and dst in _LARGEST:
+        exact = np.clip(np.nan_to_num(exact), -_LARGEST[dst], _LARGEST[dst])
+    if dst is DT.hif8:
+        return hif8.encode(exact)
+    if dst is DT.float and exact.dtype == np.float32:
+        return exact
+    return _round_to_float(exact, dst, mode)
+
+
+def round_to_integer(values: Array, mode: RoundMode) -> Array:
+    rounded: Array
+    if mode is RoundMode.AWAY_FROM_ZERO:
+        whole = np.trunc(values)
+        rounded = np.where(np.abs(values - whole) >= 0.5, whole + np.sign(values), whole)
+    else:
+        directed = {RoundMode.FLOOR: np.floor, RoundMode.CEIL: np.ceil, RoundMode.TRUNC: np.trunc}
+        rounded = directed.get(mode, np.rint)(values)
+    return rounded
+
+
+def _saturated(whole: Array, dst: DType) -> Array:
+    low, high = dst.range
+    too_high = whole >= float(high + 1)
+    inside = np.where(too_high | np.isnan(whole), 0, np.maximum(whole, low))
+    result = inside.astype(dst.numpy)
+    result[too_high] = high
+    return result
+
+
+def _round_to_float(exact: Array, dst: DType, mode: RoundMode) -> Array:
+    if mode is RoundMode.AWAY_FROM_ZERO and exact.dtype == np.float32:
+        # Setting the last bit lifts each tie just above halfway, and moves nothing else across it.
+        exact = (exact.view(np.uint32) | np.isfinite(exact)).view(np.float32)
+        mode = RoundMode.TO_EVEN
+    if exact.dtype != np.float32 and dst is DT.bfloat16:
+        exact = _round_to_float(exact, DT.float, RoundMode.ODD)  # rounding twice is exact by way of odd
+    nearest = exact.astype(dst.numpy)
+    if mode in (RoundMode.NONE, RoundMode.TO_EVEN):
+        return nearest
+
+    # Floats of one sign are ordered as their bits, so the two candidates are one integer apart.
+    def magnitude(bits: Array) -> Array:
+        result: Array = np.abs(bits.view(dst.numpy).astype(exact.dtype))
+        return result
+
+    size = np.abs(exact)
+    bits = nearest.view(BITS[dst.size])
+    below = bits - (magnitude(bits) > size)
+    inexact = magnitude(below) < size
+    if mode is RoundMode.AWAY_FROM_ZERO:
+        step_out = size - magnitude(below) >= magnitude(below + 1) - size
+    elif mode is RoundMode.ODD:
+        step_out = below % 2 == 0
+    else:
+        step_out = {RoundMode.FLOOR: exact < 0, RoundMode.CEIL: exact > 0}.get(mode, np.False_)
+    result: Array = (below + (inexact & step_out)).view(dst.numpy)
+    return result
+
+
+def scalar_of(value: int | float, dtype: DType) -> np.generic:
+    """An instruction's scalar operand: rounded, or wrapped, to the dtype before any arithmetic."""
+    scalar: np.generic
+    if dtype is DT.hif8:
+        scalar = hif8.encode(np.array([value], np.float32))[0]
+    elif dtype.is_float:
+        scalar = dtype.numpy.type(np.float32(value))
+    else:
+        scalar = dtype.numpy.type(wrap(int(value), dtype))
+    return scalar
+
+
+def wrap(value: int, dtype: DType) -> int:
+    low, high = dtype.range
+    return (value - low) % (high - low + 1) + low

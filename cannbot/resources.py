@@ -1,0 +1,19 @@
+"""Finds the data folders, in a checkout and when installed."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+_PACKAGE = Path(__file__).resolve().parent
+_ROOT = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent
+
+REFERENCES = _ROOT / "references"
+
+
+@cache
+def load_reference(name: str) -> Any:
+    """Parse one of our own YAML files under `references/`. Callers must not change the result."""
+    loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+    return yaml.load((REFERENCES / name).read_text(encoding="utf-8"), loader)

@@ -1,0 +1,73 @@
+# Each fact is {value, source, status}. Sources are keys of sources.yaml; a status is
+# documented, measured or assumed.
+title: Ascend 950PR and 950DT, architecture 3510
+default_sku: 950PR_9589
+facts:
+  skus:
+    source: ini
+    status: documented
+    value:
+      950PR_9579: {cores: 28, mhz: 1650, l2_mib: 128, gm_gib: 128}
+      950PR_9589: {cores: 32, mhz: 1650, l2_mib: 128, gm_gib: 128}
+      950PR_957b: {cores: 28, mhz: 1650, l2_mib: 112, gm_gib: 112}
+      950PR_958b: {cores: 32, mhz: 1650, l2_mib: 112, gm_gib: 112}
+      950PR_9599: {cores: 36, mhz: 1800, l2_mib: 128, gm_gib: 128}
+      950DT_9571: {cores: 28, mhz: 1650, l2_mib: 128, gm_gib: 144}
+      950DT_9581: {cores: 32, mhz: 1650, l2_mib: 128, gm_gib: 144}
+      950DT_9591: {cores: 36, mhz: 1800, l2_mib: 128, gm_gib: 144}
+  # UB has 256 KiB, of which a default build keeps 8.
+  capacity_kib:
+    source: [ini, arch]
+    status: documented
+    value: {UB: 248, L1: 512, L0A: 64, L0B: 64, L0C: 256, BT: 4}
+  safe_ub_kib: {value: 248, source: arch, status: documented}
+  alignment:
+    source: arch
+    status: documented
+    value: {UB: 32, L1: 32, L0A: 512, L0B: 512, L0C: 64, BT: 64}
+  routes:
+    source: arch
+    status: documented
+    value: [gm_to_l1, gm_to_ub, ub_to_gm, ub_to_ub, ub_to_l1, l1_to_l0a, l1_to_l0b, l1_to_bt,
+            l0c_to_gm, l0c_to_l1, l0c_to_ub]
+  l0a_layout: {value: NZ, source: mmad, status: documented}
+  # Each pair is legal in both directions.
+  event_pairs:
+    source: [intra, events]
+    status: documented
+    value:
+      vec: [S-V, S-MTE2, S-MTE3, V-MTE2, V-MTE3, MTE2-MTE3]
+      cube: [M-MTE1, M-MTE2, M-FIX, MTE1-MTE2, MTE1-FIX, MTE2-FIX]
+  event_ids: {value: 8, source: flag, status: documented}
+  unreserved_event_ids: {value: 6, source: flag, status: documented}
+  cross_core_count_limit: {value: 15, source: cross, status: documented}
+  cross_core_wait_on_any_pipe: {value: true, source: cross, status: documented}
+  # Operand dtypes, then the accumulator's.
+  mmad:
+    source: mmad
+    status: documented
+    value: [half half float, bfloat16 bfloat16 float, float float float, int8 int8 int, e4m3 e4m3 float,
+            e4m3 e5m2 float, e5m2 e4m3 float, e5m2 e5m2 float, hif8 hif8 float]
+  # Conversions from int, and to 8 bits, are the quantising modes with a scale of 1.
+  fixpipe_casts:
+    source: fixpipe
+    status: documented
+    value: {float: [float, half, bfloat16, e4m3, hif8], int: [int, half, bfloat16]}
+  atomic_dtypes: {value: [int8, int16, int, half, bfloat16, float], source: atomics, status: documented}
+  casts:
+    source: reg-cast
+    status: documented
+    value:
+      int8: [int16, half, int]
+      uint8: [uint16, half, uint32]
+      hif8: [half, float]
+      e5m2: [float]
+      e4m3: [float]
+      int16: [uint8, half, int, uint32, float]
+      uint16: [uint8, uint32]
+      half: [int8, uint8, hif8, int16, bfloat16, int, float]
+      bfloat16: [half, int, float]
+      int: [uint8, int16, float, int64]
+      uint32: [uint8, int16, uint16]
+      float: [hif8, e5m2, e4m3, int16, half, bfloat16, int, int64]
+      int64: [int, float]

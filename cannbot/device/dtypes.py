@@ -1,7 +1,7 @@
 """Element types."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, Literal
 
 import numpy as np
@@ -81,5 +81,6 @@ DTYPES: dict[str, DType] = {name: value for name, value in vars(DT).items() if i
 BY_HOST_NAME = {dtype.host_name: dtype for dtype in DTYPES.values()}
 
 
+@cache
 def dtypes(names: str) -> frozenset[DType]:
     return frozenset(DTYPES[name] for name in names.split())

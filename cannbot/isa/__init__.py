@@ -1,0 +1,1 @@
+"""The instructions: their fields, limits, the bytes they touch and their NumPy meaning."""

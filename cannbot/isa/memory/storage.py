@@ -1,0 +1,44 @@
+"""All the on-chip memories of a core."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from cannbot.device.parts import LANES_PER_CORE, Position
+from cannbot.device.profile import Device
+from cannbot.isa.memory.global_tensor import ShadowBudget
+from cannbot.isa.memory.local import Buffer, LocalMemory
+from cannbot.isa.memory.origins import Origin, Origins
+from cannbot.isa.memory.tiles import TileMemory
+
+
+class Storage:
+    """One set of memories serves every core in turn; a core that must wait saves them first."""
+
+    def __init__(self, device: Device, buffers: Iterable[Buffer], fast_paths: bool) -> None:
+        self.fast_paths = fast_paths
+        self.origins = Origins()
+        self.shadow_budget = ShadowBudget(fast_paths)
+        self.ubs = [LocalMemory(Position.UB, device.capacity[Position.UB]) for _ in range(LANES_PER_CORE)]
+        self.cube = {
+            position: TileMemory(position, capacity, lazy=fast_paths)
+            for position, capacity in device.capacity.items()
+            if position is not Position.UB
+        }
+        self._all: list[LocalMemory] = [*self.ubs, *self.cube.values()]
+        for buffer in buffers:
+            name = buffer.name.partition("[")[0]
+            tag = self.origins.tag(Origin(f"bytes of `{name}` that were never written", buffer.site))
+            for memory in self._all:
+                if memory.position is buffer.position:
+                    memory.declare(buffer, tag)
+
+    def reset(self) -> None:
+        for memory in self._all:
+            memory.reset()
+
+    def save(self) -> list[Any]:
+        return [memory.save() for memory in self._all]
+
+    def restore(self, saved: list[Any]) -> None:
+        for memory, contents in zip(self._all, saved, strict=True):
+            memory.restore(contents)

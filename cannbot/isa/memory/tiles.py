@@ -1,0 +1,218 @@
+"""The cube's memories, which hold matrices in fractal layouts.
+
+A matrix that is written whole is kept as a 2-D array until something views its bytes another way.
+A tile thus passes from GM through L1 and L0 to BLAS without being copied.
+"""
+
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from cannbot.device.dtypes import BITS, Array, DType
+from cannbot.device.parts import BLOCK, FRACTAL_ROWS, Position, align
+from cannbot.device.rounding import widen
+from cannbot.diagnostics import Site
+from cannbot.isa.memory.local import Buffer, Footprint, LocalMemory
+from cannbot.isa.memory.origins import element_tags, packed_tags
+from cannbot.isa.memory.region import strided
+
+
+class Tile:
+    """A matrix: its stored values, their tags (None if all are defined), and a float32 copy if known."""
+
+    __slots__ = ("dtype", "tags", "values", "wide")
+
+    def __init__(self, dtype: DType, values: Array, tags: Array | None, wide: Array | None = None) -> None:
+        self.dtype = dtype
+        self.values = values
+        self.tags = tags
+        self.wide = wide
+
+    def widened(self) -> Array:
+        if self.wide is None:
+            self.wide = widen(self.values, self.dtype)
+        return self.wide
+
+    def part(self, where: tuple[slice, slice]) -> "Tile":
+        tags = None if self.tags is None else _unless_defined(self.tags[where])
+        return Tile(self.dtype, self.values[where], tags, None if self.wide is None else self.wide[where])
+
+    def transposed(self) -> "Tile":
+        tags = None if self.tags is None else self.tags.T
+        return Tile(self.dtype, self.values.T, tags, None if self.wide is None else self.wide.T)
+
+    def padded(self, rows: int, cols: int, tag: int) -> "Tile":
+        """Grown to this shape with zeros that carry `tag`."""
+        height, width = self.values.shape
+        if (height, width) == (rows, cols):
+            return self
+        values = np.zeros((rows, cols), self.values.dtype)
+        values[:height, :width] = self.values
+        if not tag and self.tags is None:
+            return Tile(self.dtype, values, None)
+        tags = np.full((rows, cols), tag, np.uint8)
+        tags[:height, :width] = 0 if self.tags is None else self.tags
+        return Tile(self.dtype, values, tags)
+
+
+def _unless_defined(tags: Array) -> Array | None:
+    return tags if np.count_nonzero(tags) else None
+
+
+class Layout(NamedTuple):
+    """Where a matrix lies. NZ has column blocks `pitch` rows apart; ZZ has whole rows of fractals."""
+
+    buffer: Buffer
+    start: int
+    dtype: DType
+    rows: int
+    cols: int
+    pitch: int
+    zz: bool = False
+
+
+class Window:
+    """A layout within one memory. There is one object for each, so they compare by identity."""
+
+    def __init__(self, memory: "TileMemory", layout: Layout) -> None:
+        self.memory = memory
+        self.layout = layout
+        self.c0 = FRACTAL_ROWS if memory.position is Position.L0C else layout.dtype.C0
+        self.row_bytes = self.c0 * layout.dtype.size
+        self.column_blocks = align(layout.cols, self.c0) // self.c0
+        self.shape = layout.rows, self.column_blocks * self.c0
+        run = layout.rows * self.row_bytes
+        stride = run if layout.zz else layout.pitch * self.row_bytes
+        region = strided(layout.start, run, (self.column_blocks, stride))
+        self.footprint = Footprint(memory, layout.buffer, [region])
+        self._places: dict[Window, tuple[slice, slice] | None] = {}
+
+    def _view(self, array: Array) -> Array:
+        _, start, dtype, rows, _, pitch, zz = self.layout
+        if zz:
+            fractal = FRACTAL_ROWS * BLOCK
+            shape: tuple[int, ...] = (rows // FRACTAL_ROWS, FRACTAL_ROWS, self.column_blocks)
+            strides: tuple[int, ...] = (self.column_blocks * fractal, BLOCK, fractal)
+        else:
+            shape, strides = (rows, self.column_blocks), (self.row_bytes, pitch * self.row_bytes)
+        return np.ndarray((*shape, self.c0), BITS[dtype.size], array, start, (*strides, dtype.size))
+
+    @cached_property
+    def _data(self) -> Array:
+        return self._view(self.memory.data)
+
+    @cached_property
+    def _tags(self) -> Array:
+        return self._view(self.memory.tags)
+
+    def unpack(self) -> Tile:
+        dtype = self.layout.dtype
+        values = self._data.copy().reshape(self.shape).view(dtype.numpy)
+        if self.memory.all_defined([self.footprint]):
+            return Tile(dtype, values, None)
+        return Tile(dtype, values, _unless_defined(element_tags(self._tags).reshape(self.shape)))
+
+    def pack(self, tile: Tile) -> None:
+        size = self.layout.dtype.size
+        self._data[...] = tile.values.view(BITS[size]).reshape(self._data.shape)
+        if tile.tags is None:
+            self.memory.define(self.footprint)
+        else:
+            self._tags[...] = packed_tags(tile.tags, size).reshape(self._tags.shape)
+            self.memory.taint(self.footprint)
+
+    def place_in(self, outer: "Window") -> tuple[slice, slice] | None:
+        """The rows and columns of `outer` that this window shows, if it is a part of it."""
+        if outer not in self._places:
+            self._places[outer] = self._find_place(outer)
+        return self._places[outer]
+
+    def _find_place(self, outer: "Window") -> tuple[slice, slice] | None:
+        mine, theirs = self.layout, outer.layout
+        if mine.zz or theirs.zz or (mine.dtype, mine.pitch) != (theirs.dtype, theirs.pitch):
+            return None
+        rows_down, misfit = divmod(mine.start - theirs.start, self.row_bytes)
+        block, row = divmod(rows_down, mine.pitch)
+        inside = row + mine.rows <= theirs.rows and 0 <= block <= outer.column_blocks - self.column_blocks
+        if misfit or not inside:
+            return None
+        return slice(row, row + mine.rows), slice(block * self.c0, block * self.c0 + self.shape[1])
+
+
+class LastWrite(NamedTuple):
+    pitch: int
+    site: Site
+
+
+class TileMemory(LocalMemory):
+    def __init__(self, position: Position, capacity: int, lazy: bool) -> None:
+        super().__init__(position, capacity)
+        self._lazy = lazy
+        self._windows: dict[Layout, Window] = {}
+        #: Matrices that are not yet in `data`. No two overlap.
+        self._pending: dict[Window, Tile] = {}
+        self._is_fresh = False
+        #: The NZ pitch that each buffer was last written with.
+        self.last_writes: dict[Buffer, LastWrite] = {}
+        #: Accumulators that were copied out since they were started, and where.
+        self.read_out: dict[Window, Site] = {}
+
+    def window(self, layout: Layout) -> Window:
+        if layout not in self._windows:
+            self._windows[layout] = Window(self, layout)
+        return self._windows[layout]
+
+    def reset(self) -> None:
+        self._pending, self.last_writes, self.read_out = {}, {}, {}
+        self._is_fresh = True  # most cores never look at the bytes, so they are filled on demand
+
+    def save(self) -> Any:
+        return None if self._is_fresh else super().save(), self._pending, self.last_writes, self.read_out
+
+    def restore(self, saved: Any) -> None:
+        contents, self._pending, self.last_writes, self.read_out = saved
+        self._is_fresh = contents is None
+        if contents:
+            super().restore(contents)
+
+    def put(self, window: Window, tile: Tile) -> None:
+        if window not in self._pending:
+            footprint = window.footprint
+            for other in self._pending_over(footprint):
+                hidden = self._pending.pop(other)
+                if other.footprint.blocks & ~footprint.whole_blocks:
+                    self._pack(other, hidden)
+        if self._lazy:
+            self._pending[window] = tile
+        else:
+            self._pack(window, tile)
+
+    def get(self, window: Window) -> Tile:
+        if tile := self._pending.get(window):
+            return tile
+        for outer, tile in self._pending.items():
+            if place := window.place_in(outer):
+                if self.position is Position.L1:
+                    tile.widened()  # once for all of its parts
+                return tile.part(place)
+        self.settle(window.footprint)
+        return window.unpack()
+
+    def settle(self, footprint: Footprint) -> None:
+        """Bring `data` and `tags` up to date for these bytes."""
+        self._fill()
+        for window in self._pending_over(footprint):
+            window.pack(self._pending.pop(window))
+
+    def _pending_over(self, footprint: Footprint) -> list[Window]:
+        return [window for window in self._pending if window.footprint.overlaps(footprint)]
+
+    def _pack(self, window: Window, tile: Tile) -> None:
+        self._fill()
+        window.pack(tile)
+
+    def _fill(self) -> None:
+        if self._is_fresh:
+            self._is_fresh = False
+            super().reset()

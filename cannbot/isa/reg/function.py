@@ -1,0 +1,88 @@
+"""A call of a vector function: to the rest of the core, one instruction on the V pipe."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from cannbot.device.parts import Pipe, Side
+from cannbot.isa.instruction import Context, Effect, Instruction
+from cannbot.isa.memory.local import Buffer, Footprint
+from cannbot.isa.memory.region import Region
+from cannbot.isa.reg.moves import Move
+from cannbot.isa.reg.plan import Plan, Step
+from cannbot.isa.reg.schedule import Execution, Schedule
+from cannbot.isa.reg.transfers import Transfer
+
+
+class RegisterCode:
+    """The executions of one call. Its plan serves every slot of the same buffers, on either lane."""
+
+    def __init__(self, executions: Sequence[Execution]) -> None:
+        self._executions = executions
+        self._plans: dict[tuple[int, ...], Plan] = {}
+
+    def plan(self, context: Context, areas: Sequence[Buffer]) -> Plan:
+        sharing = tuple(map(areas.index, areas))
+        if sharing not in self._plans:
+            schedule = Schedule(self._executions, areas, context.storage.fast_paths)
+            for fault in schedule.findings:
+                context.report(fault)
+            for name in schedule.doubts:
+                context.unchecked(
+                    f"a vector function reuses `{name}` through indices or a computed mask, with no "
+                    "vf_barrier; whether those accesses meet was not checked"
+                )
+            self._plans[sharing] = Plan(schedule, context)
+        return self._plans[sharing]
+
+
+def _footprints(context: Context, areas: Sequence[Buffer], regions: list[list[Region]]) -> list[Footprint]:
+    return [
+        Footprint(context.ub, buffer, [part._replace(start=buffer.address + part.start) for part in own])
+        for buffer, own in dict(zip(areas, regions, strict=True)).items()
+        if own
+    ]
+
+
+@dataclass(frozen=True, kw_only=True)
+class VectorFunction(Instruction):
+    side = Side.VEC
+    pipe = Pipe.V
+    areas: tuple[Buffer, ...]
+    code: RegisterCode
+
+    def decode(self, context: Context) -> Effect:
+        plan, ub = self.code.plan(context, self.areas), context.ub
+        schedule = plan.schedule
+        reads = _footprints(context, self.areas, schedule.reads)
+        writes = _footprints(context, self.areas, schedule.writes)
+        inputs = _footprints(context, self.areas, schedule.inputs)
+        steps: list[Step] = []
+        careful_steps: list[Step] = []
+        always_careful = bool(schedule.unset or schedule.has_vague_stores)
+        for batch in plan.batches:
+            if isinstance(batch.op, Transfer):
+                move = Move(context, batch, batch.op, self.areas[batch.op.area])
+                own, spread = [move.step()], move.spread
+                always_careful |= move.strays and not batch.op.is_store
+            else:
+                own, spread = plan.computations[batch]
+            steps += [*batch.fetches, *own]
+            careful_steps += [*batch.fetches, spread, *own]
+        defined_at = -1
+
+        def run(_: None) -> None:
+            nonlocal defined_at
+            if defined_at != ub.version:
+                if always_careful or not ub.all_defined(inputs):
+                    for step in careful_steps:
+                        step()
+                    for footprint in writes:
+                        ub.taint(footprint)
+                    return
+                for footprint in writes:
+                    ub.define(footprint)
+                defined_at = ub.version
+            for step in steps:
+                step()
+
+        return Effect(run, reads, writes)

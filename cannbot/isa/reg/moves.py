@@ -1,0 +1,107 @@
+"""Batches of loads and stores, bound to the buffer that they address."""
+
+from functools import cached_property, partial
+
+import numpy as np
+
+from cannbot.device.dtypes import BITS, Array
+from cannbot.device.parts import BLOCK, REPEAT
+from cannbot.isa.instruction import Context, bounds_fault
+from cannbot.isa.memory.local import Buffer
+from cannbot.isa.memory.origins import element_tags, packed_tags
+from cannbot.isa.reg.plan import PlacedBatch, Step, as_rows
+from cannbot.isa.reg.transfers import Indexed, Transfer
+
+
+class Move:
+    def __init__(self, context: Context, batch: PlacedBatch, op: Transfer, buffer: Buffer) -> None:
+        self._context, self._batch, self._op, self._buffer = context, batch, op, buffer
+        self._bits = BITS[op.dtype.size]
+        self._data = context.ub.data[buffer.address : buffer.end].view(self._bits)
+        self._tags = context.ub.tags[buffer.address : buffer.end].view(self._bits)
+        self._register = (batch.ins if op.is_store else batch.outs)[0].view(self._bits)
+        self._is_indexed = isinstance(op, Indexed)
+        last = max(batch.scalars) // op.dtype.size + int(op.pairs[1][-1])
+        #: Whether it may reach past the buffer's end.
+        self.strays = self._is_indexed or last >= len(self._data) or min(batch.scalars) < 0
+
+    def step(self) -> Step:
+        """The call that moves the values."""
+        op, register, offsets = self._op, self._register, self._batch.scalars
+        if self.strays or self._batch.flags is not None or not self._context.storage.fast_paths:
+            return self._store if op.is_store else self._load
+        if op.is_plain:
+            return self._whole_registers(offsets)
+        lanes = register[:, as_rows(op.pairs[0].tolist())]
+        if op.is_store:
+            return partial(self._data.__setitem__, self._fixed_elements, lanes)
+        if lanes.shape != register.shape:
+            return self._load
+        return partial(self._data.take, self._fixed_elements, None, register, "clip")
+
+    def _whole_registers(self, offsets: list[int]) -> Step:
+        data, register = self._data.view(np.uint8), self._register.view(np.uint8)
+        rows = as_rows(offsets)
+        if isinstance(rows, slice):
+            view: Array = np.ndarray(register.shape, np.uint8, data, rows.start, (rows.step, 1))
+            return partial(np.copyto, view, register) if self._op.is_store else partial(np.copyto, register, view)
+        if self._op.is_store:
+            starts: Array = np.ndarray((len(data) - REPEAT + 1, REPEAT), np.uint8, data, 0, (1, 1))
+            return partial(starts.__setitem__, rows, register)
+        blocks = rows[:, None] // BLOCK + np.arange(REPEAT // BLOCK)
+        return partial(data.reshape(-1, BLOCK).take, blocks, 0, register.reshape(*blocks.shape, -1), "clip")
+
+    @cached_property
+    def _fixed_elements(self) -> Array:
+        starts = np.array(self._batch.scalars)[:, None] // self._op.dtype.size
+        return starts if self._is_indexed else np.asarray(starts + self._op.pairs[1])
+
+    def _targets(self) -> tuple[Array, Array]:
+        """For each execution and moving lane: its element of the buffer, and whether the mask lets it."""
+        elements, flags = self._fixed_elements, self._batch.flags
+        if self._is_indexed:
+            elements = elements + self._batch.ins[-1].view(self._bits).astype(np.int64)
+        return elements, np.ones(elements.shape, np.bool_) if flags is None else self._op.moving(flags)
+
+    def _check_inside(self, elements: Array) -> None:
+        if elements.size and (elements.min() < 0 or elements.max() >= len(self._data)):
+            size = self._op.dtype.size
+            fault = bounds_fault(self._buffer, int(elements.min()) * size, (int(elements.max()) + 1) * size)
+            fault.site = self._op.site
+            raise fault
+
+    def _load(self) -> None:
+        elements, moving = self._targets()
+        if self._is_indexed:
+            self._check_inside(elements[moving])
+        self._register.fill(0)
+        self._register[:, self._op.pairs[0]] = self._data.take(elements, mode="clip") * moving
+
+    def _store(self) -> None:
+        elements, moving = self._targets()
+        chosen = elements[moving]
+        if self.strays:
+            self._check_inside(chosen)
+        self._data[chosen] = self._register[:, self._op.pairs[0]][moving]
+
+    def spread(self) -> None:
+        """Move the tags. It runs before the values move."""
+        batch, op = self._batch, self._op
+        (elements, moving), lanes = self._targets(), op.pairs[0]
+        source_tags = batch.source_tags()
+        if self._is_indexed and (tag := int(source_tags[-1][moving].max(initial=0))):
+            what = f"undefined values in `{op.srcs[-1].name}` are used as addresses"
+            raise self._context.storage.origins[tag].fault(what, op.site)
+        unsure = batch.mask_tags(op.dtype.size)
+        doubt = np.uint8(0) if unsure is None else unsure[:, lanes]
+        if op.is_store:
+            tags = np.maximum(source_tags[0][:, lanes], doubt)
+            touched = (moving | (doubt != 0)) & (elements >= 0) & (elements < len(self._tags))
+            self._tags[elements[touched]] = packed_tags(tags[touched], op.dtype.size)
+            return
+        loaded = element_tags(self._tags.take(elements, mode="clip"))
+        if self.strays:
+            loaded[elements >= len(self._tags)] = self._context.overrun_tag(self._buffer)
+        tags = np.zeros(self._register.shape, np.uint8)
+        tags[:, lanes] = np.maximum(loaded * moving, doubt)
+        batch.set_result_tags(0, tags)

@@ -1,0 +1,215 @@
+"""Instructions whose every result lane comes from the same lane of each source."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial, reduce
+from typing import Any
+
+import numpy as np
+
+from cannbot.device.dtypes import DT, Array, DType
+from cannbot.device.profile import Device
+from cannbot.device.rounding import RoundMode, convert, round_to_integer, scalar_of
+from cannbot.diagnostics import Fault
+from cannbot.isa.arithmetic import Function, inexact_notice
+from cannbot.isa.instruction import Context, Effect, check_dtype, check_same_dtype
+from cannbot.isa.memory.origins import COMPARISON, SOME_BITS
+from cannbot.isa.vector.base import MaskedInstruction, Strided, walk
+from cannbot.isa.vector.walk import EVERY, Walk, tracked
+
+_WIDE_BLOCK_STRIDE = 65535, 255
+
+
+def in_sequence(effects: list[Effect]) -> Effect:
+    if len(effects) < 2:
+        return effects[0] if effects else Effect()
+    first, second = effects
+
+    def run(operand: Any) -> None:
+        first.run(operand)
+        second.run(operand)
+
+    return Effect(run, [*first.reads, *second.reads], [*first.writes, *second.writes])
+
+
+def _passes(context: Context, dst: Walk, srcs: Sequence[Walk]) -> list[slice]:
+    """All repeats at once, or one at a time if a repeat can see what an earlier one wrote."""
+    shifted = [src for src in srcs if src.path != dst.path and src.footprint.overlaps(dst.footprint)]
+    for src in shifted:
+        if src.at.dtype.size == dst.at.dtype.size and _partly_shared(dst, src):
+            context.report(
+                Fault(
+                    "race",
+                    f"`{dst.at.name}` is written while other lanes of the same repeat read those bytes "
+                    f"as `{src.at.name}`",
+                    "within a repeat, a source must be the destination exactly or lie apart from it",
+                )
+            )
+    if shifted or dst.revisits or not context.storage.fast_paths:
+        return [slice(repeat, repeat + 1) for repeat in range(dst.lanes.repeat)]
+    return [EVERY]
+
+
+def _partly_shared(dst: Walk, src: Walk) -> bool:
+    apart = np.arange(dst.lanes.repeat)[:, None] << 32
+    moved = (dst.index != src.index).any(axis=1)
+    return bool(np.intersect1d((dst.index + apart)[moved], (src.index + apart)[moved]).size)
+
+
+def _spread(dst: Walk, srcs: Sequence[Walk], passes: list[slice], scalar_tag: int) -> None:
+    for repeats in passes:
+        start = np.full((len(range(dst.lanes.repeat)[repeats]), dst.lanes.count), scalar_tag, np.uint8)
+        dst.write_tags(reduce(np.maximum, (src.read_tags(repeats) for src in srcs), start), repeats)
+
+
+def _spread_bits(context: Context, dst: Walk, srcs: Sequence[Walk], passes: list[slice], _: int) -> None:
+    """Bitwise functions combine comparison flags, in which single bits may be undefined."""
+    ub = context.ub
+    for repeats in passes:
+        tags, loose = np.uint8(0), np.uint8(0)
+        for src in srcs:
+            where = src.index[repeats, :, None] * 2 + np.arange(2)
+            own = np.where(where < src.at.buffer.end, ub.tags[where], COMPARISON)
+            tags = np.maximum(tags, own)
+            loose = loose | np.where(own == SOME_BITS, ub.loose_bits[where], (own != 0) * np.uint8(0xFF))
+        where = dst.index[repeats, :, None] * 2 + np.arange(2)
+        ub.tags[where], ub.loose_bits[where] = tags, loose
+
+
+def _in_place(context: Context, dst: Walk, srcs: Sequence[Walk]) -> tuple[list[Array], list[Any]] | None:
+    """Views for one NumPy call, `dst` first, and the calls that must fill some of them beforehand."""
+    walks = [dst, *srcs]
+    if dst.blocks is None:
+        rows = [each.rows for each in walks if each.rows is not None]
+        return (rows, []) if len(rows) == len(walks) else None
+    # NumPy is slow on a broadcast block, so those are spread out first, in the destination's order.
+    order = (1, 0, 2) if dst.blocks.strides[0] < dst.blocks.strides[1] else (0, 1, 2)
+    ub_blocks = context.ub.data.view(dst.at.dtype.numpy).reshape(-1, dst.at.dtype.C0)
+    views, fills = [], []
+    for each in walks:
+        assert each.blocks is not None
+        view = each.blocks.transpose(order)
+        if each is not dst and each.broadcasts:
+            view = np.empty(view.shape, view.dtype)
+            numbers = np.ascontiguousarray(each.block_numbers.transpose(order[:2]))
+            fills.append(partial(ub_blocks.take, numbers, 0, view, "clip"))
+        views.append(view)
+    return views, fills
+
+
+def _rounder(dtype: DType) -> Callable[[Any], np.generic]:
+    last_value: Any = None
+    last_scalar = scalar_of(0, dtype)
+
+    def rounded(value: Any) -> np.generic:
+        nonlocal last_value, last_scalar
+        if value is not last_value:
+            last_value, last_scalar = value, scalar_of(value, dtype)
+        return last_scalar
+
+    return rounded
+
+
+@dataclass(frozen=True, kw_only=True)
+class Elementwise(MaskedInstruction):
+    """If `has_scalar`, it is run with the function's last operand."""
+
+    sources = ("srcs",)
+    function: Function
+    dst: Strided
+    srcs: tuple[Strided, ...]
+    has_scalar: bool = False
+
+    @property
+    def _widens(self) -> bool:
+        """Multiply-add alone may add half products into floats."""
+        narrow = all(src.at.dtype is DT.half for src in self.srcs)
+        return self.function.reads_dst and self.dst.at.dtype is DT.float and narrow
+
+    def check(self, device: Device) -> None:
+        what, operands = f"`{self.function.name}`", [operand.at for operand in (self.dst, *self.srcs)]
+        self._check_in_ub(what, device, *operands)
+        check_same_dtype(what, *operands[self._widens :])
+        self.function.check(self.dst.at.dtype, device)
+
+    def decode(self, context: Context) -> Effect:
+        if notice := inexact_notice(self.function, context.device):
+            context.unchecked(notice)
+        limits = (255, 255) if len(self.srcs) == 2 else _WIDE_BLOCK_STRIDE
+        effects = []
+        for first, lanes in self._lanes(context, self.dst.at.dtype.lanes):
+            dst = walk(context, self.dst, lanes, first, writes=True, limits=limits)
+            srcs = [walk(context, src, lanes, first, limits=limits) for src in self.srcs]
+            effects.append(self._effect(context, dst, [dst, *srcs] if self.function.reads_dst else srcs))
+        return in_sequence(effects)
+
+    def _effect(self, context: Context, dst: Walk, srcs: list[Walk]) -> Effect:
+        passes = _passes(context, dst, srcs)
+        apply, has_scalar = self.function.apply, self.has_scalar
+        rounded = _rounder((srcs[-1] if srcs else dst).at.dtype)
+        in_place = _in_place(context, dst, srcs) if passes == [EVERY] and not self._widens else None
+
+        if in_place:
+            (out, *views), fills = in_place
+
+            def compute(scalar: Any) -> None:
+                for fill in fills:
+                    fill()
+                if has_scalar:
+                    apply(*views, rounded(scalar), out=out)
+                else:
+                    apply(*views, out=out)
+        else:
+
+            def compute(scalar: Any) -> None:
+                scalars = [rounded(scalar)] if has_scalar else []
+                for repeats in passes:
+                    result = np.empty(dst.index[repeats].shape, dst.at.dtype.numpy)
+                    apply(*(src.read(repeats) for src in srcs), *scalars, out=result)
+                    dst.write(result, repeats)
+
+        is_bitwise = self.function.name in ("vand", "vor", "vnot")
+        spread = partial(_spread_bits, context) if is_bitwise else _spread
+        run = tracked(context, dst, srcs, compute, partial(spread, dst, srcs, passes))
+        return Effect(run, [src.footprint for src in srcs], [dst.footprint])
+
+
+def check_cast(src: DType, dst: DType, mode: RoundMode, device: Device) -> None:
+    check_dtype(f"a cast from {src.name}", dst, device.casts.get(src, ()), device)
+    if mode is RoundMode.ODD and (src, dst) != (DT.float, DT.half):
+        raise Fault("unsupported", "RoundMode.ODD is only for casts from float to half", "use TO_EVEN")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Cast(MaskedInstruction):
+    """A repeat has as many lanes as the wider type. From float to float, it rounds to whole numbers."""
+
+    dst: Strided
+    src: Strided
+    mode: RoundMode
+
+    def check(self, device: Device) -> None:
+        self._check_in_ub("`cast`", device, self.dst.at, self.src.at)
+        check_cast(self.src.at.dtype, self.dst.at.dtype, self.mode, device)
+
+    def decode(self, context: Context) -> Effect:
+        width = min(self.dst.at.dtype.lanes, self.src.at.dtype.lanes)
+        effects = []
+        for first, lanes in self._lanes(context, width):
+            dst = walk(context, self.dst, lanes, first, writes=True, limits=_WIDE_BLOCK_STRIDE)
+            src = walk(context, self.src, lanes, first, limits=_WIDE_BLOCK_STRIDE)
+            effects.append(self._effect(context, dst, src))
+        return in_sequence(effects)
+
+    def _effect(self, context: Context, dst: Walk, src: Walk) -> Effect:
+        passes, mode = _passes(context, dst, [src]), self.mode
+
+        def compute(_: None) -> None:
+            for repeats in passes:
+                if src.at.dtype is dst.at.dtype:
+                    dst.write(round_to_integer(src.read(repeats), mode), repeats)
+                else:
+                    dst.write(convert(src.read(repeats), src.at.dtype, dst.at.dtype, mode), repeats)
+
+        run = tracked(context, dst, [src], compute, partial(_spread, dst, [src], passes))
+        return Effect(run, [src.footprint], [dst.footprint])

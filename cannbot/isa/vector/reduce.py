@@ -1,0 +1,108 @@
+"""From lanes to scalars, and from scalars back to blocks."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from cannbot.device.dtypes import Array, dtypes
+from cannbot.device.profile import Device
+from cannbot.isa.arithmetic import Reduction
+from cannbot.isa.instruction import Context, Effect, Local, check_dtype, check_field, check_same_dtype
+from cannbot.isa.vector.base import MaskedInstruction, Strided, VectorInstruction, check_repeat, walk
+from cannbot.isa.vector.lanewise import in_sequence
+from cannbot.isa.vector.walk import Lanes, Walk, packed_walk, tracked
+
+_UINT16 = 65535, 65535
+MOVABLE = dtypes("int16 uint16 half bfloat16 int uint32 float")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reduce(MaskedInstruction):
+    """Results are packed. `dst_repeat_stride` counts the results of one repeat as its unit."""
+
+    reduction: Reduction
+    dst: Local
+    src: Strided
+    dst_repeat_stride: int
+
+    def check(self, device: Device) -> None:
+        what = f"`{self.reduction.name}`"
+        self._check_in_ub(what, device, self.dst, self.src.at)
+        check_same_dtype(what, self.dst, self.src.at)
+        self.reduction.check(self.dst.dtype, device)
+
+    def decode(self, context: Context) -> Effect:
+        check_field("dst_rep_stride", self.dst_repeat_stride, 65535)
+        runs = self._lanes(context, self.dst.dtype.lanes)
+        return in_sequence([self._effect(context, first, lanes) for first, lanes in runs])
+
+    def _effect(self, context: Context, first: int, lanes: Lanes) -> Effect:
+        reduction, dtype = self.reduction, self.dst.dtype
+        width = reduction.width(dtype)
+        results = dtype.lanes // width
+        context.check_aligned(self.dst, multiple=min(results * dtype.size, 32))
+        src = walk(context, self.src, lanes, first, limits=_UINT16)
+        is_regular = lanes.chosen is None and (lanes.count % width == 0 or lanes.count < width)
+        width = min(width, lanes.count) if is_regular else width
+        numbers = None if is_regular else lanes.numbers
+
+        # A group with no active lane is left alone, except that a pair gives 0.
+        if reduction.group == "pair":
+            live = (1 << results) - 1
+        elif numbers is None:
+            live = (1 << lanes.count // width) - 1
+        else:
+            live = sum(1 << group for group in set((numbers // width).tolist()))
+        if reduction.group == "pair" and lanes.count < dtype.lanes:
+            numbers, width = lanes.numbers, 2
+        kept = Lanes.masked(lanes.repeat, results, live)
+        pitch = self.dst_repeat_stride * results * dtype.size
+        at = self.dst._replace(offset=self.dst.offset + first * pitch)
+        dst = Walk(context, at, kept, 32, pitch, writes=True)
+
+        def grouped(active: Array, filler: np.generic) -> Array:
+            if numbers is None:
+                return active.reshape(-1, width)
+            every = np.full((lanes.repeat, dtype.lanes), filler)
+            every[:, numbers] = active
+            return every.reshape(lanes.repeat, -1, width)[:, kept.numbers].reshape(-1, width)
+
+        identity, shape = reduction.identity(dtype), (lanes.repeat, kept.count)
+
+        def compute(_: None) -> None:
+            dst.write(reduction.apply(grouped(src.read(), identity)).reshape(shape))
+
+        def spread(_: int) -> None:
+            dst.write_tags(grouped(src.read_tags(), np.uint8(0)).max(axis=1).reshape(shape))
+
+        return Effect(tracked(context, dst, [src], compute, spread), [src.footprint], [dst.footprint])
+
+
+@dataclass(frozen=True, kw_only=True)
+class Brcb(VectorInstruction):
+    """Each repeat takes 8 consecutive scalars and fills a block with each."""
+
+    dst: Strided
+    src: Local
+
+    def check(self, device: Device) -> None:
+        self._check_in_ub("`brcb`", device, self.dst.at, self.src)
+        check_same_dtype("`brcb`", self.dst.at, self.src)
+        check_dtype("`brcb`", self.src.dtype, MOVABLE, device)
+
+    def decode(self, context: Context) -> Effect:
+        check_repeat(self.repeat)
+        if not self.repeat:
+            return Effect()
+        dtype = self.src.dtype
+        context.check_aligned(self.src)
+        src = packed_walk(context, self.src, self.repeat, 8, 8, writes=False)
+        dst = walk(context, self.dst, Lanes(self.repeat, dtype.lanes), writes=True, limits=_UINT16)
+        scalars, blocks = src.read()[:, :, None], dst.blocks
+        assert blocks is not None
+
+        def spread(_: int) -> None:
+            dst.write_tags(src.read_tags().repeat(dtype.C0, axis=1))
+
+        run = tracked(context, dst, [src], lambda _: np.copyto(blocks, scalars), spread)
+        return Effect(run, [src.footprint], [dst.footprint])

@@ -71,16 +71,17 @@ class Findings:
     def __init__(self) -> None:
         self._by_fault: dict[object, Diagnostic] = {}
 
-    def add(self, *diagnostics: Diagnostic) -> None:
-        for diagnostic in diagnostics:
-            lines = {(other.file, other.line) for other in diagnostic.related[:1]}
-            lines.add((diagnostic.file, diagnostic.line))
-            # Two faults can share a line; their wording tells them apart, their numbers do not.
-            wording = "" if diagnostic.related else "".join(filter(str.isalpha, diagnostic.message))
-            fault = (diagnostic.code, diagnostic.severity, frozenset(lines), wording)
-            first = self._by_fault.setdefault(fault, diagnostic)
-            if first is not diagnostic:
-                first.count += diagnostic.count
+    def add(self, diagnostic: Diagnostic) -> Diagnostic:
+        """Returns the first diagnostic of the same fault, which now counts this one too."""
+        lines = {(other.file, other.line) for other in diagnostic.related[:1]}
+        lines.add((diagnostic.file, diagnostic.line))
+        # Two faults can share a line; their wording tells them apart, their numbers do not.
+        wording = "".join(filter(str.isalpha, diagnostic.message))
+        fault = (diagnostic.code, diagnostic.severity, frozenset(lines), wording)
+        first = self._by_fault.setdefault(fault, diagnostic)
+        if first is not diagnostic:
+            first.count += diagnostic.count
+        return first
 
     def sorted(self) -> list[Diagnostic]:
         ranks = {"error": 0, "warning": 1, "note": 2}

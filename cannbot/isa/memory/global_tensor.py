@@ -1,5 +1,6 @@
 """Global memory: the tensors of a launch."""
 
+from collections.abc import Callable
 from math import gcd, prod
 from typing import NamedTuple
 
@@ -72,8 +73,11 @@ class GlobalTensor:
             self.data = self._host.copy() if read else np.empty(self.size, np.uint8)
         #: None while every byte is defined.
         self.tags: Array | None = None
-        #: Every store so far, with the line of the latest one there that held undefined bytes.
-        self.stores: dict[tuple[int, Bursts], Site | None] = {}
+        #: Every store so far. For one that held undefined bytes, its line and who made it.
+        self.stores: dict[tuple[int, Bursts], tuple[Site, str] | None] = {}
+        self.last_store_site: Site | None = None
+        #: Says which core and pipe is storing just now.
+        self.describe_store: Callable[[], str] = str
         #: Whether the kernel has read what the host passed in, as an in-place or atomic update does.
         self.is_updated = False
         self._shadow: Array | None = None
@@ -89,7 +93,8 @@ class GlobalTensor:
         return tags if np.count_nonzero(tags) else None
 
     def record_store(self, offset: int, bursts: Bursts, tags: Array | None, site: Site) -> None:
-        self.stores[offset, bursts] = None if tags is None else site
+        self.stores[offset, bursts] = None if tags is None else (site, self.describe_store())
+        self.last_store_site = site
         if self.tags is None:
             if tags is None:
                 return

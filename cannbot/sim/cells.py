@@ -1,0 +1,98 @@
+"""The distinct rectangles of one GM tensor that a launch has touched, and which of them overlap."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from cannbot.isa.memory.global_tensor import Bursts
+
+
+class Cell:
+    __slots__ = ("bursts", "neighbours", "offset", "reads", "writes")
+
+    def __init__(self, offset: int, bursts: Bursts) -> None:
+        self.offset = offset
+        self.bursts = bursts
+        self.neighbours = [self]
+        #: The latest access of each agent.
+        self.reads: dict[Any, Any] = {}
+        self.writes: dict[Any, Any] = {}
+
+    def first_shared_byte(self, other: "Cell") -> int | None:
+        low, high = (self, other) if self.offset <= other.offset else (other, self)
+        run, count, pitch = low.bursts
+        distance = high.offset - low.offset
+        if distance >= low.bursts.extent:
+            return None
+        row, column = divmod(distance, pitch)
+        if column < run:
+            return high.offset
+        if high.bursts.count == 1 or high.bursts.pitch == pitch:
+            reaches_next_row = column + high.bursts.run > pitch and row + 1 < count
+            return low.offset + (row + 1) * pitch if reaches_next_row else None
+        starts = distance + np.arange(high.bursts.count) * high.bursts.pitch
+        rows, columns = np.divmod(starts, pitch)
+        firsts = np.where(columns < run, starts, (rows + 1) * pitch)
+        firsts = firsts[(firsts < starts + high.bursts.run) & (firsts < low.bursts.extent)]
+        return low.offset + int(firsts[0]) if firsts.size else None
+
+
+class _Grid:
+    """Cells of one pitch and about one size, filed under the squares that they touch."""
+
+    def __init__(self, pitch: int, row_bits: int, column_bits: int) -> None:
+        self._pitch, self._row_bits, self._column_bits = pitch, row_bits, column_bits
+        self._cells: list[Cell] = []
+        self._squares: dict[tuple[int, int], list[Cell]] = {}
+
+    def _squares_of(self, cell: Cell) -> tuple[range, range]:
+        run, count, pitch = cell.bursts
+        if not self._pitch:
+            last = cell.offset + cell.bursts.extent - 1
+            return range(1), range(cell.offset >> self._column_bits, (last >> self._column_bits) + 1)
+        top, left = divmod(cell.offset, self._pitch)
+        bottom, right = (cell.offset + cell.bursts.extent - 1) // self._pitch, left + run - 1
+        if right >= self._pitch or (count > 1 and pitch != self._pitch):
+            left, right = 0, self._pitch - 1
+        rows = range(top >> self._row_bits, (bottom >> self._row_bits) + 1)
+        return rows, range(left >> self._column_bits, (right >> self._column_bits) + 1)
+
+    def add(self, cell: Cell) -> None:
+        self._cells.append(cell)
+        rows, columns = self._squares_of(cell)
+        for row in rows:
+            for column in columns:
+                self._squares.setdefault((row, column), []).append(cell)
+
+    def near(self, cell: Cell) -> Iterator[Cell]:
+        rows, columns = self._squares_of(cell)
+        if len(rows) * len(columns) > len(self._cells):
+            yield from self._cells
+            return
+        for row in rows:
+            for column in columns:
+                yield from self._squares.get((row, column), ())
+
+
+class Cells:
+    def __init__(self) -> None:
+        self._known: dict[tuple[int, Bursts], Cell] = {}
+        self._grids: dict[tuple[int, int, int], _Grid] = {}
+
+    def at(self, offset: int, bursts: Bursts) -> Cell:
+        if cell := self._known.get((offset, bursts)):
+            return cell
+        run, count, pitch = bursts
+        is_one_run = count == 1 or pitch <= run
+        shape = Bursts(bursts.extent, 1, bursts.extent) if is_one_run else bursts
+        cell = self._known[offset, bursts] = Cell(offset, shape)
+        for other in {other: None for grid in self._grids.values() for other in grid.near(cell)}:
+            if cell.first_shared_byte(other) is not None:
+                cell.neighbours.append(other)
+                other.neighbours.append(cell)
+        size_class = 0 if is_one_run else pitch, (shape.count - 1).bit_length(), (shape.run - 1).bit_length()
+        if size_class not in self._grids:
+            self._grids[size_class] = _Grid(*size_class)
+        self._grids[size_class].add(cell)
+        return cell

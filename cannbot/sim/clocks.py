@@ -1,0 +1,29 @@
+"""Vector clocks, each packed into one integer so that a join takes a few machine operations.
+
+A clock has a field for each agent of its own core, and one for each all-core barrier. An access carries
+a stamp: its agent's epoch, in that agent's field. It happens before whoever has a clock with
+`clock & field >= stamp`.
+"""
+
+from cannbot.isa.sync import CROSS_CORE_IDS
+
+AGENTS_PER_UNIT = 6
+LOCAL_SLOTS = 3 * AGENTS_PER_UNIT
+_WIDTH = 30
+_GUARDS = sum(1 << (slot * _WIDTH + _WIDTH - 1) for slot in range(LOCAL_SLOTS + 2 * CROSS_CORE_IDS))
+LOCAL_FIELDS = (1 << LOCAL_SLOTS * _WIDTH) - 1
+
+
+def tick_of(slot: int) -> int:
+    """One epoch of this slot's agent."""
+    return 1 << slot * _WIDTH
+
+
+def field_of(slot: int) -> int:
+    return (2 ** (_WIDTH - 1) - 1) * tick_of(slot)
+
+
+def join(a: int, b: int) -> int:
+    """The greater epoch in every field. A guard bit survives the subtraction where a >= b."""
+    guards = ((a | _GUARDS) - b) & _GUARDS
+    return b ^ ((a ^ b) & (guards - (guards >> (_WIDTH - 1))))

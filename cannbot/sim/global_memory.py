@@ -1,0 +1,125 @@
+"""Bounds and order of every access to GM."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+import numpy as np
+
+from cannbot.diagnostics import Fault
+from cannbot.isa.instruction import Use
+from cannbot.isa.memory.global_tensor import Bursts, GlobalTensor
+from cannbot.isa.scalar import CACHE_LINE
+from cannbot.sim.barriers import Barriers
+from cannbot.sim.cells import Cell, Cells
+from cannbot.sim.log import Log
+from cannbot.sim.ops import Loops, Op
+from cannbot.sim.pipes import PipeQueue, ScalarQueue
+from cannbot.sim.races import Party, Races
+
+_LINE = Bursts(CACHE_LINE, 1, CACHE_LINE)
+
+
+class _Access(NamedTuple):
+    queue: PipeQueue
+    field: int
+    stamp: int
+    use: Use
+    op: Op
+    loops: Loops
+
+    @property
+    def party(self) -> Party:
+        return Party(self.op.site, self.queue.describe(self.loops), self.use)
+
+
+def _commute(first: Use, second: Use) -> bool:
+    if Use.LINE in (first, second):
+        return Use.READ in (first, second)  # writing a line back keeps what was read from it
+    return first is second and first is not Use.WRITE
+
+
+class GlobalMemory:
+    def __init__(self, log: Log, races: Races, barriers: Barriers) -> None:
+        self._log = log
+        self._races = races
+        self._barriers = barriers
+        self._cells: defaultdict[GlobalTensor, Cells] = defaultdict(Cells)
+
+    def access(self, queue: PipeQueue, op: Op, offset: int, loops: Loops) -> None:
+        assert op.gm
+        tensor, use, bursts = op.gm
+        if not 0 <= offset <= op.last_offset:
+            raise _out_of_bounds(tensor, offset, bursts)
+        if not tensor.written:
+            return
+        cell = self._cells[tensor].at(offset, bursts)
+        tensor.describe_store = lambda: queue.describe(loops).text(op.site)
+        if use is not Use.WRITE and not any(other.writes for other in cell.neighbours):
+            self._meets_host_values(tensor, op, offset, queue, loops)
+        if use is Use.WRITE and isinstance(queue, ScalarQueue):
+            access = _Access(queue, queue.cache_field, queue.cache_stamp, use, op, loops)
+            if not self._record(tensor, cell, access):
+                line = self._cells[tensor].at(offset - offset % CACHE_LINE, _LINE)
+                self._record(tensor, line, access._replace(use=Use.LINE))
+        else:
+            self._record(tensor, cell, _Access(queue, queue.field, queue.stamp, use, op, loops))
+
+    def _record(self, tensor: GlobalTensor, cell: Cell, access: _Access) -> bool:
+        """Returns whether it raced."""
+        queue, use, raced = access.queue, access.use, False
+        for other in cell.neighbours:
+            earlier = other.writes.values() if use is Use.READ else (*other.writes.values(), *other.reads.values())
+            for first in earlier:
+                if not self._precedes(first, access) and not _commute(first.use, use):
+                    self._race(tensor, cell, other, first, access)
+                    raced = True
+        if use is Use.READ:
+            cell.reads[queue] = access
+        elif use is Use.WRITE:
+            cell.reads, cell.writes = {}, {(queue, use): access}
+        else:
+            cell.writes[queue, use] = access
+        return raced
+
+    def _precedes(self, first: _Access, second: _Access) -> bool:
+        queue = second.queue
+        if first.queue is queue and not second.op.effect.overtakes:
+            return True
+        core = first.queue.unit.core
+        clock = queue.clock if core == queue.unit.core else self._barriers.known_of(core, queue.clock)
+        return clock & first.field >= first.stamp
+
+    def _race(self, tensor: GlobalTensor, cell: Cell, other: Cell, first: _Access, second: _Access) -> None:
+        is_line = Use.LINE in (first.use, second.use)
+        key = tensor, frozenset((first.op.site, second.op.site)), is_line
+        if not self._races.counted(key):
+            element = tensor.element_at(min(cell.first_shared_byte(other) or 0, tensor.size - 1))
+            what = f"the cache line of `{element}`" if is_line else f"elements of `{tensor.name}` (from `{element}`)"
+            self._races.report(key, what, first.party, second.party)
+
+    def _meets_host_values(self, tensor: GlobalTensor, op: Op, offset: int, queue: PipeQueue, loops: Loops) -> None:
+        """The access works on what the tensor held before the launch."""
+        assert op.gm
+        tensor.is_updated = True
+        if op.gm.use is not Use.ADD or tensor.is_workspace:
+            return
+        values = op.gm.bursts.view(tensor.data, offset, tensor.dtype.numpy)
+        advice = f"GM is not cleared for you: pass zeros for `{tensor.name}`, unless this is meant"
+        if not np.isfinite(values).all():
+            fault = Fault("accumulator", f"this adds to `{tensor.name}`, which holds NaN or inf", advice)
+        elif values.any():
+            message = f"this adds to the values that `{tensor.name}` was passed in with, which are not all zero"
+            fault = Fault("accumulator", message, advice, severity="note")
+        else:
+            return
+        self._log.add(fault, op.site, queue.describe(loops))
+
+
+def _out_of_bounds(tensor: GlobalTensor, offset: int, bursts: Bursts) -> Fault:
+    size = tensor.dtype.size
+    return Fault(
+        "bounds",
+        f"the copy covers elements {offset // size} to {(offset + bursts.extent) // size} of `{tensor.name}`, "
+        f"whose shape {list(tensor.shape)} has {tensor.size // size}",
+        "clip the last tile: valid = Min(TILE, total - start)",
+    )

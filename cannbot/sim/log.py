@@ -1,0 +1,40 @@
+"""What a launch has found so far."""
+
+from typing import TYPE_CHECKING
+
+from cannbot.diagnostics import Diagnostic, Fault, Findings, Site
+from cannbot.sim.pipes import Whereabouts
+
+if TYPE_CHECKING:
+    from cannbot.sim.unit import Unit
+
+
+class Stopped(Exception):
+    """The launch cannot go on. The reason is in the log."""
+
+
+class Log:
+    def __init__(self) -> None:
+        self.findings = Findings()
+        self.unchecked: dict[str, None] = {}
+        #: The unit on which each finding was first seen.
+        self.seen_on: list[tuple[Diagnostic, Unit]] = []
+
+    def add(self, fault: Fault, site: Site | None = None, where: Whereabouts | None = None) -> Diagnostic:
+        fault.site = fault.site or site
+        diagnostic = fault.diagnostic()
+        if where:
+            diagnostic.context = diagnostic.context or where.text(site)
+        first = self.findings.add(diagnostic)
+        if where and first is diagnostic:
+            self.seen_on.append((diagnostic, where.unit))
+        return first
+
+    def raised(self, fault: Fault, site: Site | None, where: Whereabouts) -> None:
+        """A raised error stops the launch; a raised warning comes after its instruction's work is done."""
+        self.add(fault, site, where)
+        if fault.severity == "error":
+            raise Stopped from None
+
+    def add_unchecked(self, text: str) -> None:
+        self.unchecked[text] = None

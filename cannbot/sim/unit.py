@@ -1,0 +1,185 @@
+"""A cube or a vector lane: the thing that runs one instruction stream."""
+
+from collections.abc import Iterator
+from functools import partial
+from operator import index
+from typing import TYPE_CHECKING, Any
+
+from cannbot.device.parts import PIPES, Pipe, Side
+from cannbot.diagnostics import Fault, Site
+from cannbot.isa.instruction import FULL_MASK, Context, Instruction, Use
+from cannbot.isa.scalar import ScalarStore
+from cannbot.isa.sync import Scope, check_cross_core_id, check_event_id
+from cannbot.sim.barriers import BarrierTurn
+from cannbot.sim.clocks import AGENTS_PER_UNIT
+from cannbot.sim.flags import AllPipes, CrossFlag, Event, UnitFlags, UnitFlagTurn
+from cannbot.sim.ops import Loops, Op
+from cannbot.sim.pipes import PipeQueue, ScalarQueue, Whereabouts
+
+if TYPE_CHECKING:
+    from cannbot.sim.machine import Machine
+
+_WORD = 2**64 - 1
+
+
+def role_of(number: int) -> str:
+    return f"lane {number - 1}" if number else "the cube"
+
+
+class Unit:
+    """Number 0 is the cube. A stream issues to its pipes, and must yield while `scalar.queue` is not empty."""
+
+    def __init__(self, machine: "Machine", core: int, number: int, siblings: list["Unit"]) -> None:
+        self.machine = machine
+        self.core = core
+        self.number = number
+        self.side = Side.VEC if number else Side.CUBE
+        self.lane = max(number - 1, 0)
+        self._siblings = siblings
+        first, names = number * AGENTS_PER_UNIT, PIPES[self.side]
+        last = first + AGENTS_PER_UNIT - 1
+        self.scalar = ScalarQueue(self, first, last, last - 1 if number else None)
+        self.scalar.followers = [PipeQueue(self, pipe, first + n) for n, pipe in enumerate(names) if n]
+        self.pipes = {queue.pipe: queue for queue in (self.scalar, *self.scalar.followers)}
+        self.stream: Iterator[None] | None = None
+        self.mask = FULL_MASK
+        self.store_mode = Use.WRITE
+        #: The lines at which it has set or awaited something by name.
+        self.reached: set[Site] = set()
+        self.events: dict[tuple[Pipe, Pipe, int], Event] = {}
+        self._cross_flags: dict[tuple[Scope, int], CrossFlag] = {}
+        self._unit_flags = UnitFlags()
+        self._modes_set_at: dict[str, tuple[Site, Loops]] = {}
+
+    @property
+    def role(self) -> str:
+        return role_of(self.number)
+
+    @property
+    def title(self) -> str:
+        return f"core {self.core}, {self.role.removeprefix('the ')}"
+
+    def decode(self, instruction: Instruction, pipe: Pipe, site: Site, loops: Loops) -> Op:
+        machine, queue = self.machine, self.pipes[pipe]
+
+        def report(fault: Fault) -> None:
+            machine.log.add(fault, site, queue.describe(loops))
+
+        device, log = machine.target.device, machine.log
+        context = Context(
+            device, machine.storage, site, self.lane, self.mask, self.store_mode, report, log.add_unchecked
+        )
+        field = self.scalar.store_field if isinstance(instruction, ScalarStore) else queue.field
+        op = Op(instruction.decode(context), site, self.number, pipe, field)
+        machine.ops.add(op)
+        return op
+
+    def issue_with_unit_flag(self, op: Op, operand: Any, loops: Loops) -> None:
+        queue, wanted = self.pipes[op.pipe], op.effect.unit_flag
+        if wanted:
+            queue.wait(UnitFlagTurn(self._unit_flags, wanted), op.site, loops)
+        queue.issue(op, operand, loops)
+        if wanted and wanted.flips:
+            queue.signal(partial(self._unit_flags.flip, wanted.bits, op.site))
+
+    def event(self, src: Pipe, dst: Pipe, event_id: int) -> Event:
+        if (event := self.events.get((src, dst, event_id))) is None:
+            check_event_id(event_id, self.machine.target.device)
+            event = self.events[src, dst, event_id] = Event(self.pipes[src], self.pipes[dst], event_id)
+        return event
+
+    def set_flag(self, src: Pipe, dst: Pipe, event_id: int, site: Site, loops: Loops) -> None:
+        self.reached.add(site)
+        self.event(src, dst, event_id).set(site, loops)
+
+    def wait_flag(self, src: Pipe, dst: Pipe, event_id: int, site: Site, loops: Loops) -> None:
+        self.reached.add(site)
+        self.event(src, dst, event_id).wait(site, loops)
+
+    def barrier(self, pipe: Pipe, site: Site, loops: Loops) -> None:
+        self.reached.add(site)
+        self.machine.control_instructions += 1
+        if pipe is Pipe.ALL:
+            self.scalar.wait(AllPipes(self.scalar), site, loops)
+        else:
+            self.pipes[pipe].barrier()
+
+    def _partners(self, scope: Scope) -> list["Unit"]:
+        return self._siblings[:1] if scope is Scope.CUBE_AND_LANES and self.number else self._siblings[1:]
+
+    def _cross_flag(self, scope: Scope, flag_id: int) -> CrossFlag:
+        if (flag := self._cross_flags.get((scope, flag_id))) is None:
+            check_cross_core_id(flag_id)
+            flag = self._cross_flags[scope, flag_id] = CrossFlag(self, flag_id, self._partners(scope))
+        return flag
+
+    def cross_set(self, scope: Scope, pipe: Pipe, flag_id: int, site: Site, loops: Loops) -> None:
+        self.reached.add(site)
+        self.machine.control_instructions += 1
+        queue = self.pipes[pipe]
+        where = Whereabouts(self, pipe, loops)
+        if scope is Scope.ALL_CORES:
+            check_cross_core_id(flag_id)
+            queue.signal(partial(self.machine.barriers.get(self.side, flag_id).arrive, site, where))
+        else:
+            for partner in self._partners(scope):
+                queue.signal(partial(partner._cross_flag(scope, flag_id).give, site, where))
+
+    def cross_wait(self, scope: Scope, pipe: Pipe, flag_id: int, site: Site, loops: Loops) -> None:
+        self.reached.add(site)
+        self.machine.control_instructions += 1
+        if scope is Scope.ALL_CORES:
+            check_cross_core_id(flag_id)
+            self.pipes[pipe].wait(BarrierTurn(self.machine.barriers.get(self.side, flag_id), self), site, loops)
+        else:
+            self.pipes[pipe].wait(self._cross_flag(scope, flag_id), site, loops)
+
+    def set_mask(self, high: int, low: int, site: Site, loops: Loops) -> None:
+        self.machine.control_instructions += 1
+        self.mask = (index(high) & _WORD) << 64 | index(low) & _WORD
+        self._modes_set_at["mask"] = site, loops
+
+    def set_store_mode(self, mode: Use, site: Site, loops: Loops) -> None:
+        self.machine.control_instructions += 1
+        self.store_mode = mode
+        self._modes_set_at["store"] = site, loops
+
+    def advance(self) -> bool:
+        """Go on as far as possible, and say whether that was any way at all."""
+        moved = False
+        for queue in reversed(self.pipes.values()):
+            if queue.queue and queue.drain():
+                moved = True
+        if self.stream and not self.scalar.queue:
+            if next(self.stream, self) is self:
+                self.stream = None
+            return True
+        return moved
+
+    @property
+    def is_done(self) -> bool:
+        return not self.stream and not any(queue.queue for queue in self.pipes.values())
+
+    def check_left_clean(self) -> None:
+        """Whatever is still set now is inherited by the next kernel."""
+        for event in self.events.values():
+            event.check_consumed()
+            self.machine.control_instructions += event.sets + event.waits
+        for flag in self._cross_flags.values():
+            flag.check_consumed()
+        log = self.machine.log
+        for bits, (_, site) in self._unit_flags.flips.items():
+            if bits & self._unit_flags.full:
+                message = "unit flags that this matmul set are never cleared, and would stall the next kernel"
+                advice = "copy out the whole m x n tile with unit_flag=3"
+                log.add(Fault("flag-leak", message, advice), site, Whereabouts(self, Pipe.M, ()))
+        if self.mask != FULL_MASK:
+            message = "the vector mask is left partly off when the kernel ends"
+            self._sticky("mask", Fault("sticky-state", message, "call reset_mask()", severity="warning"))
+        if self.store_mode is not Use.WRITE:
+            message = "atomic mode is left on when the kernel ends, so the next kernel's stores would combine"
+            self._sticky("store", Fault("sticky-state", message, "leave the `with` block by its end"))
+
+    def _sticky(self, mode: str, fault: Fault) -> None:
+        site, loops = self._modes_set_at[mode]
+        self.machine.log.add(fault, site, self.scalar.describe(loops))

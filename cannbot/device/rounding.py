@@ -116,3 +116,8 @@ def scalar_of(value: int | float, dtype: DType) -> np.generic:
 def wrap(value: int, dtype: DType) -> int:
     low, high = dtype.range
     return (value - low) % (high - low + 1) + low
+
+
+def convert_scalar(value: float, dtype: DType) -> float:
+    """The nearest value that a float type holds."""
+    return float(widen(np.array([scalar_of(value, dtype)]), dtype)[0])

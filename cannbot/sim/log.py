@@ -14,8 +14,8 @@ class Stopped(Exception):
 
 
 class Log:
-    def __init__(self) -> None:
-        self.findings = Findings()
+    def __init__(self, findings: Findings) -> None:
+        self.findings = findings
         self.unchecked: dict[str, None] = {}
         #: The unit on which each finding was first seen.
         self.seen_on: list[tuple[Diagnostic, Unit]] = []

@@ -8,7 +8,7 @@ import numpy as np
 
 from cannbot.device.parts import LANES_PER_CORE, Side
 from cannbot.device.profile import Target
-from cannbot.diagnostics import Fault, Related
+from cannbot.diagnostics import Fault, Findings, Related
 from cannbot.isa.memory.local import Buffer
 from cannbot.isa.memory.storage import Storage
 from cannbot.sim.barriers import Barriers
@@ -33,10 +33,10 @@ class _Suspended:
 
 
 class Machine:
-    def __init__(self, target: Target, buffers: Iterable[Buffer], *, fast_paths: bool = True) -> None:
+    def __init__(self, target: Target, buffers: Iterable[Buffer], findings: Findings, *, fast_paths: bool = True) -> None:
         self.target = target
         self.storage = Storage(target.device, buffers, fast_paths)
-        self.log = Log()
+        self.log = Log(findings)
         self.ops = OpTable()
         self.barriers = Barriers(target.cores)
         self.races = Races(self.log, target.device)

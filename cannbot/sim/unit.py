@@ -1,6 +1,6 @@
 """A cube or a vector lane: the thing that runs one instruction stream."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from operator import index
 from typing import TYPE_CHECKING, Any
@@ -24,6 +24,15 @@ _WORD = 2**64 - 1
 
 def role_of(number: int) -> str:
     return f"lane {number - 1}" if number else "the cube"
+
+
+class _MadeOnDemand(dict[int, Event]):
+    def __init__(self, make: Callable[[int], Event]) -> None:
+        self._make = make
+
+    def __missing__(self, key: int) -> Event:
+        self[key] = self._make(key)
+        return self[key]
 
 
 class Unit:
@@ -87,6 +96,10 @@ class Unit:
             check_event_id(event_id, self.machine.target.device)
             event = self.events[src, dst, event_id] = Event(self.pipes[src], self.pipes[dst], event_id)
         return event
+
+    def event_ring(self, src: Pipe, dst: Pipe, event_ids: list[int]) -> Mapping[int, Event]:
+        """The events with these ids, by their place in the list. Each is made when first used."""
+        return _MadeOnDemand(lambda place: self.event(src, dst, event_ids[place]))
 
     def set_flag(self, src: Pipe, dst: Pipe, event_id: int, site: Site, loops: Loops) -> None:
         self.reached.add(site)

@@ -313,6 +313,9 @@ class CastLanes(Computation):
         src, dst = self.srcs[0].dtype, self.dsts[0].dtype
         if src is not dst or not src.is_float:
             check_cast(src, dst, self.mode, device)
+        if dst in (DT.e4m3, DT.e5m2) and self.mode not in (RoundMode.NONE, RoundMode.TO_EVEN):
+            advice = "pass CastConfig(round_mode=RoundMode.TO_EVEN)"
+            raise Fault("unsupported", f"a cast to {dst.name} can only round to even", advice)
         ratio = max(src.size, dst.size) // min(src.size, dst.size)
         if ratio > 1 and self.layout.value >= ratio:
             message = f"a cast from {src.name} to {dst.name} has no RegLayout.{self.layout.name}"

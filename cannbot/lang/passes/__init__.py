@@ -1,0 +1,1 @@
+"""What is worked out from a whole traced Program: addresses, event ids and synchronisation."""

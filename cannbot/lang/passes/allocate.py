@@ -1,0 +1,101 @@
+"""Addresses for the on-chip buffers: one after another, in order of declaration."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from math import inf
+
+from cannbot.device.dtypes import DType
+from cannbot.device.parts import BLOCK, FRACTAL_ROWS, Position, align
+from cannbot.device.profile import Device
+from cannbot.diagnostics import Fault, Findings, Related
+from cannbot.isa.memory.local import Buffer
+from cannbot.lang.passes.ranges import Ranges
+from cannbot.lang.program import Allocation, Program
+
+
+@dataclass
+class Placement:
+    slots: dict[Allocation, list[Buffer]]
+    #: The most bytes in use in each memory.
+    used: dict[Position, int]
+
+
+def _tile_bytes(position: Position, rows: int, cols: int, dtype: DType) -> int:
+    if position is Position.UB:
+        return align(rows * cols * dtype.size, BLOCK)
+    if position is Position.BT:
+        return align(cols * dtype.size, 64)
+    c0 = FRACTAL_ROWS if position is Position.L0C else dtype.C0
+    return align(rows, FRACTAL_ROWS) * align(cols, c0) * dtype.size
+
+
+def _largest_shape(allocation: Allocation, ranges: Ranges) -> tuple[int, int, DType]:
+    shapes = []
+    for rows, cols, dtype in allocation.shapes:
+        sizes = [ranges.of(size)[1] for size in (rows, cols)]
+        if inf in sizes and not allocation.is_hidden:
+            raise Fault(
+                "type-error",
+                f"the size of `{allocation.name}` must be bounded when the kernel is launched",
+                "allocate the largest tile, and slice it",
+                site=allocation.site,
+            )
+        shapes.append((*(int(min(max(size, 1), 2**40)) for size in sizes), dtype))
+    return max(shapes, key=lambda shape: _tile_bytes(allocation.position, *shape))  # type: ignore[arg-type,return-value]
+
+
+def allocate(program: Program, ranges: Ranges, findings: Findings) -> Placement:
+    device, placement = program.device, Placement({}, dict.fromkeys(Position, 0))
+    groups: defaultdict[tuple[Position, int], list[Allocation]] = defaultdict(list)
+    for allocation in program.allocations:
+        groups[allocation.position, allocation.generation].append(allocation)
+    for (position, _), allocations in groups.items():
+        end, shapes = 0, {allocation: _largest_shape(allocation, ranges) for allocation in allocations}
+        for allocation, shape in shapes.items():
+            size = _tile_bytes(position, *shape)
+            if allocation.is_hidden:  # a piece that is really larger is refused when it comes
+                size = min(size, device.capacity[position] // allocation.slots)
+            names = [f"{allocation.name}[{slot}]" for slot in range(allocation.slots)]
+            names = names if allocation.slots > 1 else [allocation.name]
+            placement.slots[allocation] = [
+                Buffer(name, position, end + slot * size, size, allocation.site) for slot, name in enumerate(names)
+            ]
+            end += allocation.slots * size
+        placement.used[position] = max(placement.used[position], end)
+        if end > device.capacity[position]:
+            raise _overfull(position, end, device, shapes, placement)
+        if position is Position.UB and end > device.safe_ub:
+            fault = Fault(
+                "capacity",
+                f"{end} bytes of UB are in use, but calls such as `select` take all above {device.safe_ub} as scratch",
+                f"keep within {device.safe_ub // 1024} KiB to be safe",
+                site=allocations[-1].site,
+                severity="note",
+            )
+            findings.add(fault.diagnostic())
+    return placement
+
+
+def _overfull(
+    position: Position, used: int, device: Device, shapes: dict[Allocation, tuple[int, int, DType]], placed: Placement
+) -> Fault:
+    limit = device.capacity[position]
+    totals = {allocation: sum(slot.size for slot in placed.slots[allocation]) for allocation in shapes}
+    culprit = next(allocation for allocation in shapes if placed.slots[allocation][-1].end > limit)
+    largest = max((each for each in shapes if not each.is_hidden), key=totals.__getitem__)
+    rows, cols, dtype = shapes[largest]
+    share = limit - (used - totals[largest])
+    step = 1 if position is Position.UB else FRACTAL_ROWS
+    fitting_rows = rows * max(share, 0) // totals[largest] // step * step
+    fitting_cols = cols * max(share, 0) // totals[largest] // dtype.lanes * dtype.lanes
+    if fitting_rows or fitting_cols:
+        tile = [fitting_rows, cols] if fitting_rows else [rows, fitting_cols]
+        advice = f"`{largest.name}` would fit as {tile}; or use fewer slots"
+    else:
+        advice = f"shrink every tile to {100 * limit // used}% of its size, or use fewer slots"
+    related = [
+        Related.at(each.site, f"`{each.name}` takes {total} bytes" + (f" in {each.slots} slots" if each.slots > 1 else ""))
+        for each, total in sorted(totals.items(), key=lambda item: -item[1])
+    ]
+    message = f"{position} is overfull: its buffers take {used} bytes, and {device.name} has {limit}"
+    return Fault("capacity", message, advice, site=culprit.site, related=related)

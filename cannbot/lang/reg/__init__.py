@@ -1,0 +1,1 @@
+"""The register language of a5, used inside `@vf` functions."""

@@ -1,0 +1,95 @@
+"""`OpExec`, with which a kernel file launches its kernels."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
+
+from cannbot.device.profile import Target, choose_target
+from cannbot.diagnostics import Diagnostic, Fault, KernelError, Site
+from cannbot.lang.kernel import Kernel
+from cannbot.lang.tracer import user_frame
+from cannbot.launch.arguments import as_torch, bind_arguments, check_shape_bindings
+from cannbot.launch.session import session
+from cannbot.launch.simulate import Launch, simulate
+
+
+class OpExec:
+    """Launches a kernel on the simulator: `OpExec(kernel, simulator=True)(*tensors, *scalars)`.
+
+    Pass NumPy arrays or torch tensors, placeholders for the outputs included. They are left unchanged,
+    and new ones of the same kind are returned. An error or a warning raises `KernelError`, unless `allow`
+    lists the warning's code. After a call, `diagnostics` and `unchecked` tell the rest.
+
+    `sku` and `cores` choose the chip; the flags of `cannbot simulate` win over them. The other options
+    are easyasc's. They concern its toolchain, and are accepted so that its files run unchanged.
+    """
+
+    def __init__(
+        self,
+        op_func: Kernel,
+        out_dir: str = "",
+        cann_path: str | None = None,
+        custom_op_path: str | None = None,
+        profile: bool = False,
+        gen_only: bool = False,
+        simulator: bool = False,
+        skip_compile: bool = False,
+        trace: str | None = None,
+        *,
+        sku: str | None = None,
+        cores: int | None = None,
+        allow: Collection[str] = (),
+    ) -> None:
+        if not isinstance(op_func, Kernel):
+            message = f"OpExec launches a @kernel() function, not a {type(op_func).__name__}"
+            raise KernelError([_here(Fault("type-error", message, "put @kernel() above its `def`"))])
+        self._kernel, self._sku, self._cores = op_func, sku, cores
+        self._allowed = frozenset([allow] if isinstance(allow, str) else allow)
+        asked = {"gen_only": gen_only, "profile": profile, "trace": trace}
+        self._ignored = [f"OpExec's `{name}` option had no effect" for name, value in asked.items() if value]
+        if not simulator:
+            self._ignored.append("OpExec was not given simulator=True, but there is no board: it was simulated")
+        self.diagnostics: list[Diagnostic] = []
+        self.unchecked: list[str] = []
+
+    def _target(self) -> Target:
+        device = self._kernel.device
+        sku, cores = session.preferred(device.name)
+        cores = getattr(getattr(self._kernel, "_simulator_config", None), "core_count", None) or cores
+        if self._sku or self._cores is not None:
+            sku, cores = self._sku, self._cores
+        if session.sku:
+            sku, cores = session.sku, None
+        elif session.cores is not None:
+            sku = None
+        return choose_target(device, sku, cores if session.cores is None else session.cores)
+
+    def __call__(
+        self, *args: Any, shape_bindings: Mapping[int, Sequence[int | None]] | None = None, **kwargs: Any
+    ) -> Any:
+        try:
+            target, arguments = self._target(), bind_arguments(self._kernel, args, kwargs)
+            if shape_bindings is not None:
+                check_shape_bindings(arguments, shape_bindings)
+        except Fault as fault:
+            self.diagnostics = [_here(fault)]
+            raise KernelError(self.diagnostics) from None
+        launch = simulate(self._kernel, arguments, target)
+        launch.unchecked += self._ignored
+        self.diagnostics, self.unchecked = launch.diagnostics, launch.unchecked
+        if session.on_launch:
+            session.on_launch(launch)
+        allowed = self._allowed | session.allowed
+        if launch.outputs is None or any(diagnostic.fails(allowed) for diagnostic in launch.diagnostics):
+            raise KernelError(launch.diagnostics)
+        return _results(launch, any(argument.is_torch for argument in arguments))
+
+
+def _results(launch: Launch, wants_torch: bool) -> Any:
+    outputs = [as_torch(array, dtype) if wants_torch else array for array, dtype in launch.outputs or ()]
+    return tuple(outputs) if launch.returns_sequence else outputs[0] if outputs else None
+
+
+def _here(fault: Fault) -> Diagnostic:
+    frame = user_frame()
+    fault.site = fault.site or Site(frame.f_code.co_filename, frame.f_lineno)
+    return fault.diagnostic()

@@ -1,0 +1,23 @@
+"""What surrounds the launches of one run: the options that apply to them, and who hears of them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from cannbot.launch.simulate import Launch
+
+
+@dataclass
+class Session:
+    sku: str | None = None
+    cores: int | None = None
+    #: The codes whose warnings do not fail a launch.
+    allowed: frozenset[str] = frozenset()
+    on_launch: "Callable[[Launch], None] | None" = None
+    #: The SKU and core count that a file chose through `easyasc.globvars`; the two above win over them.
+    preferred: Callable[[str], tuple[str | None, int | None]] = lambda device: (None, None)
+
+
+#: `cannbot simulate` fills this in before it runs a file.
+session = Session()

@@ -1,0 +1,155 @@
+"""One launch, from a kernel and its arguments to outputs and findings."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from math import prod
+from typing import Any
+
+import numpy as np
+
+from cannbot.device.dtypes import Array, DType
+from cannbot.device.parts import Position
+from cannbot.device.profile import Target
+from cannbot.diagnostics import Diagnostic, Fault, Findings
+from cannbot.isa.memory.global_tensor import GlobalTensor
+from cannbot.isa.memory.origins import Origin
+from cannbot.isa.sync import SetStoreMode
+from cannbot.lang.kernel import Kernel
+from cannbot.lang.passes.allocate import allocate
+from cannbot.lang.passes.event_ids import assign_event_ids
+from cannbot.lang.passes.ranges import Ranges
+from cannbot.lang.program import GlobalSymbol, Issue, Program, Symbol, operands_of, walk
+from cannbot.launch.arguments import Argument, check_gm_size, describe
+from cannbot.launch.coverage import add_skipped_waits, unexercised
+from cannbot.launch.unroll.slicing import Slicer
+from cannbot.launch.unroll.source import SourceWriter
+from cannbot.launch.unroll.stream import CompiledStream
+from cannbot.sim.machine import Machine
+from cannbot.sim.outputs import collect_output
+
+
+@dataclass
+class Launch:
+    kernel: str
+    target: Target
+    diagnostics: list[Diagnostic] = field(default_factory=list)
+    unchecked: list[str] = field(default_factory=list)
+    #: None if the kernel did not run to its end.
+    outputs: list[tuple[Array, DType]] | None = None
+    returns_sequence: bool = False
+    instructions: int = 0
+    traffic: dict[str, int] = field(default_factory=dict)
+    memory_used: dict[Position, int] = field(default_factory=dict)
+
+    def to_json(self) -> dict[str, Any]:
+        device = self.target.device
+        return {
+            "kernel": self.kernel,
+            "device": device.name,
+            "sku": self.target.sku.name,
+            "cores": self.target.cores,
+            "instructions": self.instructions,
+            "time_us": None,
+            "bytes": {route: self.traffic.get(route, 0) for route in sorted(device.routes)},
+            "memory": {
+                str(position): {"used": self.memory_used.get(position, 0), "limit": limit}
+                for position, limit in device.capacity.items()
+            },
+        }
+
+
+def simulate(kernel: Kernel, arguments: Sequence[Argument], target: Target, *, fast_paths: bool = True) -> Launch:
+    launch, findings = Launch(kernel.name, target), Findings()
+    try:
+        program = kernel.trace([argument.parameter for argument in arguments], findings)
+        run_program(program, arguments, launch, findings, fast_paths)
+    except Fault as fault:
+        fault.site = fault.site or kernel.site
+        findings.add(fault.diagnostic())
+    launch.diagnostics = findings.sorted()
+    for diagnostic in launch.diagnostics:
+        diagnostic.launch = f"{describe(kernel, arguments)} on {target.cores} cores of {target.sku.name}"
+    return launch
+
+
+def run_program(
+    program: Program, arguments: Sequence[Argument], launch: Launch, findings: Findings, fast_paths: bool = True
+) -> None:
+    values = _scalar_values(program, arguments)
+    ranges = Ranges(program, values, launch.target.cores)
+    values.update(assign_event_ids(program, ranges))
+    placement = allocate(program, ranges, findings)
+    launch.memory_used, launch.returns_sequence = placement.used, program.returns_sequence
+    buffers = [buffer for slots in placement.slots.values() for buffer in slots]
+    machine = Machine(launch.target, buffers, findings, fast_paths=fast_paths)
+    tensors = _global_tensors(program, arguments, ranges, machine)
+    slicer = Slicer(program)
+    slices = slicer.slices()
+    streams = {
+        side: CompiledStream(
+            SourceWriter(slicer, side, kept, values, program.body), machine, [*values.values()], placement.slots, tensors
+        )
+        for side, kept in slices.items()
+    }
+    if machine.run(streams):
+        results = {
+            symbol: collect_output(tensors[symbol], machine.storage.origins, machine.log)
+            for symbol in dict.fromkeys(program.outputs)
+        }
+        launch.outputs = [(results[symbol], symbol.dtype) for symbol in program.outputs]
+        launch.unchecked = unexercised(program, machine, tensors)
+    add_skipped_waits(program, slices, machine)
+    launch.unchecked += [*program.unchecked, *machine.log.unchecked]
+    launch.instructions = machine.ops.instructions() + machine.control_instructions
+    launch.traffic = dict(machine.ops.traffic())
+
+
+def _scalar_values(program: Program, arguments: Sequence[Argument]) -> dict[Symbol, Any]:
+    values: dict[Symbol, Any] = {}
+    for symbol, argument in zip(program.parameters, arguments, strict=True):
+        if isinstance(symbol, Symbol):
+            values[symbol] = argument.value
+        else:
+            values.update(zip(symbol.shape, np.shape(argument.value), strict=True))  # type: ignore[arg-type]
+    return values
+
+
+def _global_tensors(
+    program: Program, arguments: Sequence[Argument], ranges: Ranges, machine: Machine
+) -> dict[GlobalSymbol, GlobalTensor]:
+    instructions = [statement.instruction for statement in walk(program.body) if isinstance(statement, Issue)]
+    uses = {use for instruction in instructions for use in operands_of(instruction)}
+    has_atomics = any(isinstance(instruction, SetStoreMode) for instruction in instructions)
+    hosts: dict[GlobalSymbol, Array | None] = {
+        symbol: argument.value
+        for symbol, argument in zip(program.parameters, arguments, strict=True)
+        if isinstance(symbol, GlobalSymbol) and isinstance(argument.value, np.ndarray)
+    }
+    hosts.update(dict.fromkeys(program.workspaces))
+    shapes = {symbol: _shape(symbol, ranges) for symbol in hosts}
+    sizes = {symbol: prod(shape) * symbol.dtype.size for symbol, shape in shapes.items()}
+    try:
+        check_gm_size(sum(sizes.values()), "the tensors and workspaces take")
+    except Fault as fault:
+        fault.site = max(sizes, key=sizes.__getitem__).site
+        raise
+    tensors = {}
+    for symbol, host in hosts.items():
+        written = (symbol, True) in uses or host is None
+        read = (symbol, False) in uses or (written and has_atomics)
+        tensor = GlobalTensor(symbol.name, symbol.dtype, shapes[symbol], symbol.site, host, read=read, written=written)
+        if host is None:
+            advice = "write the workspace before it is read, or keep its unwritten part out of the result"
+            origin = Origin(f"bytes of the workspace `{symbol.name}` that were never written", symbol.site, advice)
+            tensor.undefine(machine.storage.origins.tag(origin))
+        tensors[symbol] = tensor
+    return tensors
+
+
+def _shape(symbol: GlobalSymbol, ranges: Ranges) -> tuple[int, ...]:
+    bounds = [ranges.of(size) for size in symbol.shape]
+    if any(low != high or low < 0 for low, high in bounds):
+        message = f"the shape of `{symbol.name}` must be the same on every core, and not negative"
+        advice = "build it from constants, the kernel's scalars and GetCubeNum()"
+        raise Fault("type-error", message, advice, site=symbol.site)
+    return tuple(int(high) for _, high in bounds)

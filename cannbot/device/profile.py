@@ -114,3 +114,16 @@ def choose_target(device: Device, sku_name: str | None = None, cores: int | None
         roomy = (other for other in device.skus.values() if other.cores >= cores)
         sku = min(roomy, key=lambda other: other.cores)
     return Target(device, sku, cores)
+
+
+def fact_sources(name: str) -> dict[str, dict[str, Any]]:
+    """For each fact of a device: whether it is documented, measured or assumed, and where."""
+    titles = load_reference("devices/sources.yaml")
+    return {
+        key: {"status": fact["status"], "sources": [titles[source] for source in _listed(fact["source"])]}
+        for key, fact in load_reference(f"devices/{name}.yaml")["facts"].items()
+    }
+
+
+def _listed(value: str | list[str]) -> list[str]:
+    return [value] if isinstance(value, str) else value

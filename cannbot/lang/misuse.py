@@ -24,7 +24,7 @@ def signature_of(name: str, function: Any) -> str:
     return f"the signature is {name}{text}"
 
 
-def _called(error: Exception, user: FrameType, ours: list[FrameType]) -> tuple[str, Any] | None:
+def _called(error: BaseException, user: FrameType, ours: list[FrameType]) -> tuple[str, Any] | None:
     """The API function that the user's line called."""
     names = {**user.f_globals, **user.f_locals}
     if ours and (function := ours[0].f_locals.get("function")) and ours[0].f_code.co_name == "dispatch":
@@ -58,20 +58,20 @@ def user_site(error: BaseException, fallback: Site | None) -> tuple[Site | None,
     for frame, line in walk_tb(error.__traceback__):
         if is_ours(frame):
             ours.append(frame)
-        elif not _is_library(frame):
+        elif not is_library(frame):
             site, user, ours = Site(frame.f_code.co_filename, line), frame, []
     return site, user, ours
 
 
-def _is_library(frame: FrameType) -> bool:
+def is_library(frame: FrameType) -> bool:
     if frame.f_globals.get("__name__") == "__main__":
-        return False
+        return frame.f_back is None and "cannbot.launch.child" in sys.modules  # the child's one-line start
     file = frame.f_code.co_filename
     top = str(frame.f_globals.get("__name__")).partition(".")[0]
     return file.startswith("<frozen") or "site-packages" in file or top in sys.stdlib_module_names
 
 
-def as_fault(error: Exception, fallback: Site | None, code: str = "type-error") -> Fault:
+def as_fault(error: BaseException, fallback: Site | None, code: str = "type-error") -> Fault:
     site, user, ours = user_site(error, fallback)
     called = _called(error, user, ours) if user else None
     signature = signature_of(*called) if called else ""

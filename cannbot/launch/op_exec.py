@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from cannbot.device.profile import Target, choose_target
-from cannbot.diagnostics import Diagnostic, Fault, KernelError, Site
+from cannbot.diagnostics import Diagnostic, Fault, KernelError, Site, UsageError
 from cannbot.lang.kernel import Kernel
 from cannbot.lang.tracer import user_frame
 from cannbot.launch.arguments import as_torch, bind_arguments, check_shape_bindings
@@ -53,6 +53,9 @@ class OpExec:
 
     def _target(self) -> Target:
         device = self._kernel.device
+        if session.device not in (None, device.name):
+            message = f"--device is {session.device}, but `{self._kernel.name}` is written for {device.name}"
+            raise UsageError(message, "leave --device out: a Python kernel's import picks its device")
         sku, cores = session.preferred(device.name)
         cores = getattr(getattr(self._kernel, "_simulator_config", None), "core_count", None) or cores
         if self._sku or self._cores is not None:

@@ -10,12 +10,14 @@ if TYPE_CHECKING:
 
 @dataclass
 class Session:
+    #: If given, every kernel must be written for it.
+    device: str | None = None
     sku: str | None = None
     cores: int | None = None
     #: The codes whose warnings do not fail a launch.
     allowed: frozenset[str] = frozenset()
     on_launch: "Callable[[Launch], None] | None" = None
-    #: The SKU and core count that a file chose through `easyasc.globvars`; the two above win over them.
+    #: The SKU and core count that a file chose through `easyasc.globvars`; `sku` and `cores` win over them.
     preferred: Callable[[str], tuple[str | None, int | None]] = lambda device: (None, None)
 
 

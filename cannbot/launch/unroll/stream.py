@@ -5,11 +5,11 @@ from dataclasses import fields, replace
 from functools import lru_cache
 from operator import index
 from traceback import walk_tb
-from types import CodeType
+from types import CodeType, FrameType
 from typing import Any
 
 from cannbot.device.parts import LANES_PER_CORE, Pipe
-from cannbot.diagnostics import Fault
+from cannbot.diagnostics import Fault, Site
 from cannbot.isa.instruction import Instruction, Local, Use
 from cannbot.isa.memory.global_tensor import GlobalTensor
 from cannbot.isa.memory.local import Buffer
@@ -35,6 +35,12 @@ def _compiled(source: str) -> CodeType:
     return compile(source, _FILE, "exec")
 
 
+def site_running_in(frame: FrameType) -> Site | None:
+    """The user's line, if this is a frame of generated code."""
+    statement = frame.f_code.co_filename == _FILE and frame.f_globals["lines"][frame.f_lineno - 1].statement
+    return statement.site if statement else None
+
+
 class CompiledStream:
     def __init__(
         self,
@@ -55,6 +61,7 @@ class CompiledStream:
             **HELPERS,
             **{each.__name__: each for each in (Pipe, Scope, Use, Signals, RangedTickets, index)},
             "__name__": __name__,
+            "lines": source.lines,
             "arguments": arguments,
             "statements": self._statements,
             "sites": [statement.site for statement in self._statements],

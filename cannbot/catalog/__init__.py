@@ -1,0 +1,1 @@
+"""Looking things up: examples, and the pages that explain diagnostics."""

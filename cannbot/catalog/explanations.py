@@ -1,0 +1,44 @@
+"""The page of each diagnostic code, made from `references/diagnostics/`."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from cannbot.resources import REFERENCES, load_reference
+from cannbot.suggest import choose
+
+
+@dataclass(frozen=True)
+class Explanation:
+    code: str
+    finds: str
+    why: str
+    fix: str
+    limits: str
+    failing: Path
+    corrected: Path
+
+    def markdown(self) -> str:
+        failing, corrected = (path.read_text(encoding="utf-8") for path in (self.failing, self.corrected))
+        sections = {
+            "What it finds": self.finds,
+            "Why it matters": self.why,
+            "A failing kernel": f"```python\n{failing}```",
+            "The corrected kernel": f"{self.fix.strip()}\n\n```python\n{corrected}```",
+            "Known limits": self.limits,
+        }
+        return f"# {self.code}\n" + "".join(f"\n## {title}\n\n{text.strip()}\n" for title, text in sections.items())
+
+
+def summaries() -> dict[str, str]:
+    return {code: entry["summary"] for code, entry in load_reference("diagnostics/codes.yaml").items()}
+
+
+def find_code(name: str) -> str:
+    return choose("diagnostic code", name.replace("_", "-").replace("ised", "ized"), summaries())
+
+
+def explain(name: str) -> Explanation:
+    code = find_code(name)
+    entry, folder = load_reference("diagnostics/codes.yaml")[code], REFERENCES / "diagnostics" / code
+    texts = (entry[key] for key in ("finds", "why", "fix", "limits"))
+    return Explanation(code, *texts, failing=folder / "failing.py", corrected=folder / "corrected.py")  # type: ignore[misc]

@@ -1,0 +1,1 @@
+"""The `cannbot` command. Only this package prints or exits."""

@@ -1,0 +1,58 @@
+"""Diagnostics as text, in the manner of rustc."""
+
+import re
+from collections.abc import Collection
+from functools import cache
+from pathlib import Path
+
+from typer import style
+
+from cannbot.diagnostics import Diagnostic, UsageError
+from cannbot.text_files import read_text
+
+_COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
+_LONGEST_LINE = 200
+
+
+def plain(text: str) -> str:
+    """A user's text must not drive the terminal."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", lambda match: f"\\x{ord(match[0]):02x}", text)
+
+
+@cache
+def _lines_of(file: str) -> list[str]:
+    try:
+        return read_text(Path(file)).split("\n") if Path(file).is_file() else []
+    except (UsageError, OSError):
+        return []
+
+
+def _excerpt(file: str | None, line: int | None, arrow: str, mark: str, label: str, gutter: int) -> list[str]:
+    if not file:
+        return []
+    bar = style(" " * gutter + " |", fg="blue")
+    place = f"{' ' * gutter}{style(arrow, fg='blue')} {plain(file)}" + (f":{line}" if line else "")
+    lines = _lines_of(file)
+    if not line or line > len(lines):
+        return [f"{place} {plain(label)}".rstrip()]
+    source = plain(lines[line - 1].strip()[:_LONGEST_LINE])
+    numbered = style(f"{line:>{gutter}} |", fg="blue")
+    return [place, f"{numbered} {source}", f"{bar} {mark * len(source)} {plain(label)}".rstrip()]
+
+
+def render(diagnostic: Diagnostic, allowed: Collection[str] = ()) -> str:
+    gutter = max(len(str(each.line or "")) for each in (diagnostic, *diagnostic.related)) + 1
+    title = style(f"{diagnostic.severity}[{diagnostic.code}]", fg=_COLOURS[diagnostic.severity], bold=True)
+    lines = [f"{title}: {style(plain(diagnostic.message), bold=True)}"]
+    lines += _excerpt(diagnostic.file, diagnostic.line, "-->", "^", diagnostic.context, gutter)
+    for other in diagnostic.related:
+        lines += _excerpt(other.file, other.line, ":::", "-", other.message, gutter)
+    is_allowed = diagnostic.severity == "warning" and diagnostic.code in allowed
+    remarks = {
+        "help": diagnostic.help,
+        "launch": diagnostic.launch,
+        "count": f"seen {diagnostic.count} times" if diagnostic.count > 1 else "",
+        "allowed": f"by --allow {diagnostic.code}" if is_allowed else "",
+    }
+    lines += [f"{' ' * gutter} = {style(name, bold=True)}: {plain(text)}" for name, text in remarks.items() if text]
+    return "\n".join(lines)

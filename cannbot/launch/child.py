@@ -1,0 +1,128 @@
+"""The child process: runs a user's file as `__main__`, and writes what happens as lines of JSON.
+
+Each event is written at once, so the parent still has it if the process is killed.
+"""
+
+import ast
+import json
+import linecache
+import os
+import sys
+import threading
+import time
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from cannbot.diagnostics import Diagnostic, Fault, KernelError, Site, UsageError
+from cannbot.lang.misuse import as_fault, is_library
+from cannbot.lang.tracer import is_ours
+from cannbot.launch import easyasc_alias
+from cannbot.launch.mismatch import mismatch_fault
+from cannbot.launch.script import MOST_MEMORY_BYTES, ScriptOptions
+from cannbot.launch.session import session
+from cannbot.launch.simulate import Launch
+from cannbot.launch.unroll.stream import site_running_in
+from cannbot.text_files import read_text
+
+
+class _Events:
+    def __init__(self, path: str) -> None:
+        self._file = Path(path).open("a", encoding="utf-8")  # noqa: SIM115  # it lives as long as the process
+        self._reported: list[Diagnostic] = []
+
+    def write(self, **event: Any) -> None:
+        self._file.write(json.dumps(event) + "\n")
+        self._file.flush()
+
+    def report(self, *diagnostics: Diagnostic) -> None:
+        for diagnostic in diagnostics:
+            if not any(diagnostic is seen for seen in self._reported):
+                self._reported.append(diagnostic)
+                self.write(diagnostic=diagnostic.to_json())
+
+    def launched(self, launch: Launch) -> None:
+        self.write(launch=launch.to_json(), unchecked=launch.unchecked)
+        self.report(*launch.diagnostics)
+
+
+def _current_site() -> Site | None:
+    frame = sys._current_frames().get(threading.main_thread().ident or 0)
+    while frame:
+        if site := site_running_in(frame):
+            return site
+        if not is_ours(frame) and not is_library(frame):
+            return Site(frame.f_code.co_filename, frame.f_lineno or frame.f_code.co_firstlineno)
+        frame = frame.f_back  # type: ignore[assignment]
+    return None
+
+
+def _watch(options: ScriptOptions, events: _Events) -> None:
+    """Ends the process at the time limit, with the line it was on, or when the parent has gone."""
+    deadline, parent = time.monotonic() + options.timeout, os.getppid()
+    while time.monotonic() < deadline and os.getppid() == parent:
+        time.sleep(min(0.5, max(deadline - time.monotonic(), 0)))
+    events.report(options.timeout_fault(_current_site()).diagnostic())
+    _finish(events)
+
+
+def _finish(events: _Events) -> None:
+    events.write(finished=True)
+    os._exit(0)
+
+
+def _limit_memory() -> None:
+    if sys.platform == "linux":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
+        if soft == resource.RLIM_INFINITY or soft > MOST_MEMORY_BYTES:
+            resource.setrlimit(resource.RLIMIT_DATA, (MOST_MEMORY_BYTES, hard))
+
+
+def _run(path: Path, arguments: list[str]) -> None:
+    name, source = str(path), read_text(path)
+    # Kernels are rewritten from this text, whatever the file's encoding.
+    linecache.cache[name] = len(source), None, [line + "\n" for line in source.split("\n")], name
+    try:
+        code = compile(ast.parse(source, name), name, "exec", dont_inherit=True)
+    except (RecursionError, MemoryError):
+        raise UsageError(f"{path} is nested too deeply for Python to parse") from None
+    main = sys.modules["__main__"] = ModuleType("__main__")
+    main.__file__ = name
+    sys.argv = [name, *arguments]
+    sys.path.insert(0, str(path.resolve().parent))
+    exec(code, vars(main))
+
+
+def _diagnostics_of(error: BaseException, path: Path) -> list[Diagnostic]:
+    if isinstance(error, KernelError):
+        return error.diagnostics
+    if isinstance(error, SystemExit):
+        if not error.code:
+            return []
+        error = Fault("script-error", f"the file called exit({error.code!r})").with_traceback(error.__traceback__)
+    if isinstance(error, SyntaxError):
+        site = Site(error.filename or str(path), error.lineno or 1)
+        return [UsageError(f"syntax error: {error.msg}", site=site).diagnostic()]
+    if isinstance(error, AssertionError):
+        return [mismatch_fault(error).diagnostic()]
+    fault = as_fault(error, None, "script-error")
+    if isinstance(error, ModuleNotFoundError) and error.name == "torch":
+        fault.help = "install it with: pip install 'cannbot[torch]'"
+    return [fault.diagnostic()]
+
+
+def main() -> None:
+    events_path, path, settings = sys.argv[1:]
+    options, events = ScriptOptions(**json.loads(settings)), _Events(events_path)
+    session.device, session.sku, session.cores = options.device, options.sku, options.cores
+    session.allowed, session.on_launch = frozenset(options.allowed), events.launched
+    easyasc_alias.install()
+    _limit_memory()
+    threading.Thread(target=_watch, args=(options, events), daemon=True).start()
+    try:
+        _run(Path(path), list(options.arguments))
+    except BaseException as error:
+        events.report(*_diagnostics_of(error, Path(path)))
+    events.write(finished=True)

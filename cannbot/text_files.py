@@ -1,0 +1,49 @@
+"""Reading text as people really save it."""
+
+import codecs
+import re
+from pathlib import Path
+
+from cannbot.diagnostics import UsageError
+from cannbot.suggest import did_you_mean
+
+MOST_BYTES = 8 * 2**20
+_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF8: "utf-8-sig",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+_DECLARED = re.compile(rb"\A(?:[^\n]*\n)?[ \t]*#[^\n]*?coding[:=][ \t]*([-\w.]+)")
+
+
+def read_text(path: Path) -> str:
+    """Any byte-order mark and line ending; UTF-8, or failing that GB18030 or Windows-1252."""
+    raw = _read_bytes(path)
+    marked = [encoding for mark, encoding in _MARKS.items() if raw.startswith(mark)][:1]
+    declared = [match[1].decode()] if (match := _DECLARED.match(raw)) else []
+    for encoding in marked or [*declared, "utf-8", "gb18030", "cp1252"]:
+        try:
+            text = raw.decode(encoding)
+        except (UnicodeError, LookupError):
+            continue
+        if "\0" not in text:
+            return re.sub(r"\r\n?", "\n", text).removesuffix("\x1a")
+    raise UsageError(f"{path} is not a text file", "save it as UTF-8")
+
+
+def _read_bytes(path: Path) -> bytes:
+    try:
+        if path.is_dir():
+            raise UsageError(f"{path} is a folder, not a file")
+        with path.open("rb") as file:
+            raw = file.read(MOST_BYTES + 1)
+    except FileNotFoundError:
+        siblings = [other.name for other in path.parent.glob(f"*{path.suffix}")] if path.parent.is_dir() else []
+        raise UsageError(f"there is no file {path}", did_you_mean(path.name, siblings)) from None
+    except (OSError, ValueError) as error:
+        raise UsageError(f"cannot read {path}: {getattr(error, 'strerror', error)}") from None
+    if len(raw) > MOST_BYTES:
+        raise UsageError(f"{path} is larger than the limit of {MOST_BYTES // 2**20} MiB")
+    return raw

@@ -40,7 +40,9 @@ def _read_bytes(path: Path) -> bytes:
         with path.open("rb") as file:
             raw = file.read(MOST_BYTES + 1)
     except FileNotFoundError:
-        siblings = [other.name for other in path.parent.glob(f"*{path.suffix}")] if path.parent.is_dir() else []
+        siblings = (
+            [other.name for other in path.parent.glob(f"*{path.suffix}")] if path.parent.is_dir() else []
+        )
         raise UsageError(f"there is no file {path}", did_you_mean(path.name, siblings)) from None
     except (OSError, ValueError) as error:
         raise UsageError(f"cannot read {path}: {getattr(error, 'strerror', error)}") from None

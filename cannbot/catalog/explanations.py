@@ -26,7 +26,9 @@ class Explanation:
             "The corrected kernel": f"{self.fix.strip()}\n\n```python\n{corrected}```",
             "Known limits": self.limits,
         }
-        return f"# {self.code}\n" + "".join(f"\n## {title}\n\n{text.strip()}\n" for title, text in sections.items())
+        return f"# {self.code}\n" + "".join(
+            f"\n## {title}\n\n{text.strip()}\n" for title, text in sections.items()
+        )
 
 
 def summaries() -> dict[str, str]:

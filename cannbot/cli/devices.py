@@ -16,7 +16,10 @@ def devices(
     as_json: JsonFlag = False,
 ) -> None:
     """List the devices, their chips and their memories."""
-    chosen = [load_device(name) for name in (DEVICE_NAMES if device is None else [choose("device", device, DEVICE_NAMES)])]
+    chosen = [
+        load_device(name)
+        for name in (DEVICE_NAMES if device is None else [choose("device", device, DEVICE_NAMES)])
+    ]
     if as_json:
         show_json(devices=[_as_json(each) for each in chosen])
     else:
@@ -37,7 +40,10 @@ def _as_json(device: Device) -> dict[str, Any]:
 
 def _as_text(device: Device, with_sources: bool) -> str:
     memories = ", ".join(f"{position} {size // 1024}" for position, size in device.capacity.items())
-    lines = [f"{device.name}: {device.title}", f"  KiB in each core (UB: in each of its two lanes): {memories}"]
+    lines = [
+        f"{device.name}: {device.title}",
+        f"  KiB in each core (UB: in each of its two lanes): {memories}",
+    ]
     lines.append(f"  {'SKU':<12}{'cores':>6}{'MHz':>6}{'L2 MiB':>8}{'GM GiB':>8}")
     for sku in device.skus.values():
         mark = "  default" if sku.name == device.default_sku else ""

@@ -23,6 +23,8 @@ def exit_status(diagnostics: Sequence[Diagnostic], allowed: Collection[str] = ()
     return int(any(diagnostic.fails(allowed) for diagnostic in diagnostics))
 
 
-def show_json(diagnostics: Sequence[Diagnostic] = (), status: int = 0, **fields: Any) -> None:
+def show_json(diagnostics: Sequence[Diagnostic] = (), status: int = 0, /, **fields: Any) -> None:
     found = [diagnostic.to_json() for diagnostic in diagnostics]
-    sys.stdout.write(json.dumps({"schema": 1, "ok": status == 0, "diagnostics": found, **fields}, indent=2) + "\n")
+    sys.stdout.write(
+        json.dumps({"schema": 1, "ok": status == 0, "diagnostics": found, **fields}, indent=2) + "\n"
+    )

@@ -41,7 +41,7 @@ def _excerpt(file: str | None, line: int | None, arrow: str, mark: str, label: s
 
 
 def render(diagnostic: Diagnostic, allowed: Collection[str] = ()) -> str:
-    gutter = max(len(str(each.line or "")) for each in (diagnostic, *diagnostic.related)) + 1
+    gutter = len(str(max([diagnostic.line or 0, *(other.line or 0 for other in diagnostic.related)]))) + 1
     title = style(f"{diagnostic.severity}[{diagnostic.code}]", fg=_COLOURS[diagnostic.severity], bold=True)
     lines = [f"{title}: {style(plain(diagnostic.message), bold=True)}"]
     lines += _excerpt(diagnostic.file, diagnostic.line, "-->", "^", diagnostic.context, gutter)
@@ -54,5 +54,7 @@ def render(diagnostic: Diagnostic, allowed: Collection[str] = ()) -> str:
         "count": f"seen {diagnostic.count} times" if diagnostic.count > 1 else "",
         "allowed": f"by --allow {diagnostic.code}" if is_allowed else "",
     }
-    lines += [f"{' ' * gutter} = {style(name, bold=True)}: {plain(text)}" for name, text in remarks.items() if text]
+    lines += [
+        f"{' ' * gutter} = {style(name, bold=True)}: {plain(text)}" for name, text in remarks.items() if text
+    ]
     return "\n".join(lines)

@@ -25,17 +25,25 @@ _MOST_LAUNCH_LINES = 12
 def simulate(
     context: typer.Context,
     file: Annotated[Path | None, typer.Argument(help="A Python kernel file.", readable=False)] = None,
-    example: Annotated[str | None, typer.Option(help="Run a built-in example instead.", metavar="NAME")] = None,
+    example: Annotated[
+        str | None, typer.Option(help="Run a built-in example instead.", metavar="NAME")
+    ] = None,
     device: Annotated[str | None, typer.Option(help="The example's device: a2 or a5.", metavar="D")] = None,
     sku: Annotated[str | None, typer.Option(help="The chip; see `cannbot devices`.", metavar="S")] = None,
     cores: Annotated[int | None, typer.Option(help="How many cores to launch on.", metavar="N")] = None,
-    allow: Annotated[list[str] | None, typer.Option(help="Accept warnings of this code.", metavar="CODE")] = None,
-    timeout: Annotated[float, typer.Option(help="Stop after this long.", metavar="SECONDS")] = DEFAULT_TIMEOUT,
+    allow: Annotated[
+        list[str] | None, typer.Option(help="Accept warnings of this code.", metavar="CODE")
+    ] = None,
+    timeout: Annotated[
+        float, typer.Option(help="Stop after this long.", metavar="SECONDS")
+    ] = DEFAULT_TIMEOUT,
     as_json: JsonFlag = False,
 ) -> None:
     """Run a kernel file, and check every launch in it. Arguments after -- go to the file."""
     if (file is None) == (example is None):
-        raise UsageError("give either a kernel file or --example NAME", f"the examples are {', '.join(example_names())}")
+        raise UsageError(
+            "give either a kernel file or --example NAME", f"the examples are {', '.join(example_names())}"
+        )
     if not 0 < timeout <= _LONGEST_TIMEOUT or math.isnan(timeout):
         raise UsageError(f"--timeout must be above 0 and at most {_LONGEST_TIMEOUT} seconds, not {timeout:g}")
     device = None if device is None else choose("device", device, DEVICE_NAMES)
@@ -46,12 +54,19 @@ def simulate(
     else:
         example_device = None
     allowed = [find_code(code) for codes in allow or () for code in codes.split(",")]
-    options = ScriptOptions(device=device, sku=sku, cores=cores, allowed=allowed, timeout=timeout, arguments=context.obj)
+    options = ScriptOptions(
+        device=device, sku=sku, cores=cores, allowed=allowed, timeout=timeout, arguments=context.obj
+    )
     path = file or find_example(example or "", example_device)
     result = run_script(path, options, None if as_json else _echo)
     status = exit_status(result.diagnostics, allowed)
     if as_json:
-        fields = {"launches": result.launches, "cases": [], "unchecked": result.unchecked, "stdout": result.stdout}
+        fields = {
+            "launches": result.launches,
+            "cases": [],
+            "unchecked": result.unchecked,
+            "stdout": result.stdout,
+        }
         show_json(result.diagnostics, status, **fields)
     else:
         _show_text(result, allowed, status)
@@ -69,7 +84,9 @@ def _count(number: int, noun: str) -> str:
 
 def _launch_line(launch: dict[str, Any]) -> str:
     used = {name: memory for name, memory in launch["memory"].items() if memory["used"]}
-    memory = ", ".join(f"{name} {each['used'] / 1024:.4g}/{each['limit'] // 1024}" for name, each in used.items())
+    memory = ", ".join(
+        f"{name} {each['used'] / 1024:.4g}/{each['limit'] // 1024}" for name, each in used.items()
+    )
     chip = f"{launch['device']} {launch['sku']}, {_count(launch['cores'], 'core')}"
     line = f"{plain(launch['kernel'])} on {chip}: {_count(launch['instructions'], 'instruction')}"
     return f"{line}; {memory} KiB" if memory else line
@@ -90,6 +107,8 @@ def _show_text(result: ScriptResult, allowed: Sequence[str], status: int) -> Non
         show("\nNot checked:\n" + "\n".join(f"  - {plain(text)}" for text in result.unchecked))
     severities = Counter(diagnostic.severity for diagnostic in result.diagnostics)
     counts = [_count(len(result.launches), "launch"), *(_count(n, name) for name, n in severities.items())]
-    verdict = typer.style("FAILED", fg="red", bold=True) if status else typer.style("ok", fg="green", bold=True)
+    verdict = (
+        typer.style("FAILED", fg="red", bold=True) if status else typer.style("ok", fg="green", bold=True)
+    )
     advice = f". For more, run `cannbot explain {result.diagnostics[0].code}`" if status else ""
     show(f"\n{verdict}: {', '.join(counts)}{advice}")

@@ -1,6 +1,7 @@
 """Conversions between dtypes, in each of the hardware's rounding modes."""
 
 from enum import Enum
+from typing import Any, cast
 
 import numpy as np
 
@@ -96,21 +97,21 @@ def _round_to_float(exact: Array, dst: DType, mode: RoundMode) -> Array:
     elif mode is RoundMode.ODD:
         step_out = below % 2 == 0
     else:
-        step_out = {RoundMode.FLOOR: exact < 0, RoundMode.CEIL: exact > 0}.get(mode, np.False_)
+        step_out = exact * {RoundMode.FLOOR: -1, RoundMode.CEIL: 1, RoundMode.TRUNC: 0}[mode] > 0
     result: Array = (below + (inexact & step_out)).view(dst.numpy)
     return result
 
 
 def scalar_of(value: int | float, dtype: DType) -> np.generic:
     """An instruction's scalar operand: rounded, or wrapped, to the dtype before any arithmetic."""
-    scalar: np.generic
+    scalar: Any
     if dtype is DT.hif8:
         scalar = hif8.encode(np.array([value], np.float32))[0]
     elif dtype.is_float:
         scalar = dtype.numpy.type(np.float32(value))
     else:
         scalar = dtype.numpy.type(wrap(int(value), dtype))
-    return scalar
+    return cast(np.generic, scalar)
 
 
 def wrap(value: int, dtype: DType) -> int:

@@ -110,7 +110,9 @@ def inexact_notice(function: Function, device: Device) -> str | None:
     if device.name not in function.inexact:
         return None
     if function.name in ("rec", "rsqrt"):
-        return "`rec` and `rsqrt` were computed exactly; a board gives only about three digits, so prefer `div`"
+        return (
+            "`rec` and `rsqrt` were computed exactly; a board gives only about three digits, so prefer `div`"
+        )
     return "exp, ln, sqrt and div were computed by NumPy; a board may differ in the last bit or two"
 
 
@@ -124,12 +126,12 @@ class CompareMode(Enum):
 
 
 def compare(mode: CompareMode, a: Array, b: Any, device: Device) -> Array:
-    flags: Array
+    flags: Any
     if mode is CompareMode.NE and device.name == "a2":
         flags = (a < b) | (a > b)  # false for NaN, unlike IEEE
     else:
         flags = getattr(a, f"__{mode.value.lower()}__")(b)
-    return flags
+    return np.asarray(flags)
 
 
 @dataclass(frozen=True)

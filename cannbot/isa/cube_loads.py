@@ -122,7 +122,7 @@ class GmToL1(Instruction):
             l1.put(window, tile if shape == window.shape else tile.padded(*window.shape, tag=0))
             l1.last_writes[buffer] = written
 
-        access, moved = GlobalAccess(tensor, Use.READ, bursts), bursts.run * bursts.count
+        access, moved = GlobalAccess(tensor, Use.READ, bursts), bursts.run * bursts.rows
         return Effect(run, (), [window.footprint], access, ("gm_to_l1", moved), overtakes=True)
 
 
@@ -154,7 +154,7 @@ class UbToL1Nz(Instruction):
         context.check_aligned(self.src, self.src._replace(offset=self.src_pitch * dtype.size))
         window = window_at(context, self.dst, self.rows, self.cols, self.dst_pitch)
         rows = Bursts(window.shape[1] * dtype.size, self.rows, self.src_pitch * dtype.size)
-        source = context.footprint(self.src, strided(self.src.address, rows.run, (rows.count, rows.pitch)))
+        source = context.footprint(self.src, strided(self.src.address, rows.run, (rows.rows, rows.pitch)))
         values = rows.view(ub.data, self.src.address, dtype.numpy)
         packed = rows.view(ub.tags, self.src.address, np.dtype(f"u{dtype.size}"))
 

@@ -187,13 +187,13 @@ class L0cToUb(_Fixpipe):
         for lane, (rows, cols) in self._shares().items():
             ub = context.storage.ubs[lane]
             bursts = Bursts((cols.stop - cols.start) * dtype.size, rows.stop - rows.start, pitch)
-            if bursts.count > 1 and (pitch % BLOCK or pitch < bursts.run):
+            if bursts.rows > 1 and (pitch % BLOCK or pitch < bursts.run):
                 raise Fault(
                     "alignment" if pitch % BLOCK else "bounds",
                     f"rows of {bursts.run} bytes cannot be written {pitch} bytes apart in `{self.dst.name}`",
                     f"give it rows of {align(max(pitch, bursts.run), BLOCK) // dtype.size} elements",
                 )
-            footprint = Footprint(ub, self.dst.buffer, [strided(address, bursts.run, (bursts.count, pitch))])
+            footprint = Footprint(ub, self.dst.buffer, [strided(address, bursts.run, (bursts.rows, pitch))])
             check_bounds(footprint)
             views = bursts.view(ub.data, address, dtype.numpy), bursts.view(ub.tags, address, ub.tags.dtype)
             targets.append((footprint, (rows, cols), *views))

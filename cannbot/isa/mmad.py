@@ -86,7 +86,9 @@ class Mmad(Instruction):
         l0c, dtype, is_init = result.memory, self.dst.dtype, self.is_init
         a_part = None if left.shape == (m, k) else (slice(m), slice(k))
         b_part = None if right.shape == (n, k) else (slice(n), slice(k))
-        padding = context.tag("rows or columns beyond a matmul's m and n", "copy out only m rows of n columns")
+        padding = context.tag(
+            "rows or columns beyond a matmul's m and n", "copy out only m rows of n columns"
+        )
         multiply = _float_product if dtype is DT.float else _integer_product
         written, buffer = LastWrite(height, context.site), self.dst.buffer
         context.unchecked("the cube's summation order is unpublished; its last bits may differ on a board")
@@ -126,7 +128,7 @@ def _check_accumulator(result: Window) -> None:
     if started.pitch != result.layout.pitch:
         raise Fault(
             "accumulator",
-            f"this adds {result.layout.pitch} rows to `{buffer.name}`, which was started with {started.pitch}",
+            f"this adds {result.layout.pitch} rows to `{buffer.name}`, but it began with {started.pitch}",
             "use the same m on every step along K: m sets the layout of L0C",
             related=[Related.at(started.site, "started here")],
         )

@@ -16,16 +16,16 @@ _COMBINE = {Use.ADD: np.add, Use.MAX: np.maximum, Use.MIN: np.minimum}
 
 
 def global_store(context: Context, tensor: GlobalTensor, bursts: Bursts, dtype: DType) -> Store:
-    if bursts.count > 1 and bursts.pitch < bursts.run:
+    if bursts.rows > 1 and bursts.pitch < bursts.run:
         raise Fault(
             "bounds",
-            f"rows of {bursts.run} bytes are stored {bursts.pitch} bytes apart in `{tensor.name}`, and overlap",
+            f"rows of {bursts.run} bytes overlap in `{tensor.name}`, being only {bursts.pitch} bytes apart",
             "make the destination's row pitch at least the row length",
         )
     if context.store_mode is not Use.WRITE:
         return _atomic_store(context, tensor, bursts, dtype)
     data, numpy_dtype, site = tensor.data, dtype.numpy, context.site
-    shape, strides = (bursts.count, bursts.run // dtype.size), (bursts.pitch, dtype.size)
+    shape, strides = (bursts.rows, bursts.run // dtype.size), (bursts.pitch, dtype.size)
 
     def store(offset: int, values: Array, tags: Array | None) -> None:
         np.ndarray(shape, numpy_dtype, data, offset, strides)[...] = values

@@ -144,7 +144,9 @@ def matmul(
     for what, operand in (("l1a", l1a), ("l1b", l1b), ("bias", l1a if bias is None else bias)):
         check_position(f"matmul's {what}", expect(operand, Tensor, what), Position.L1)  # type: ignore[arg-type]
     if splitn is not None and splitk is not None:
-        raise Fault("type-error", "matmul takes splitn or splitk, not both", "loop over one of the two yourself")
+        raise Fault(
+            "type-error", "matmul takes splitn or splitk, not both", "loop over one of the two yourself"
+        )
     (rows, depth), (cols, other_depth) = _logical_size(l1a), _logical_size(l1b)
     if k is None and isinstance(depth, int) and isinstance(other_depth, int) and depth != other_depth:
         message = f"`{l1a.name}` is {depth} deep along k, but `{l1b.name}` is {other_depth}"

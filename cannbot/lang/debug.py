@@ -32,7 +32,9 @@ def _side_of(pipe: Pipe) -> Side | None:
 def sim_print(*args: Any, pipe: Pipe = Pipe.S) -> None:
     """Print Vars and text as the kernel runs, on every core and lane."""
     pipe = Pipe.S if pipe is Pipe.ALL else pipe
-    issue(Print, (_side_of(pipe), pipe)).scalars = tuple(a.symbol if isinstance(a, Var) else str(a) for a in args)
+    issue(Print, (_side_of(pipe), pipe)).scalars = tuple(
+        a.symbol if isinstance(a, Var) else str(a) for a in args
+    )
 
 
 def dump_tensor(tensor: Tensor | GMTensor, filename: str, pipe: Pipe = Pipe.S) -> None:
@@ -61,5 +63,7 @@ def clean_dcache(
 ) -> None:
     """Write scalar stores back to GM, so that a later signal publishes them."""
     if entire_type is EntireType.single:
-        current().unchecked.append("clean_dcache was taken to clean the whole cache, not only the line it names")
+        current().unchecked.append(
+            "clean_dcache was taken to clean the whole cache, not only the line it names"
+        )
     issue(CleanDataCache, ({"vec": Side.VEC, "cube": Side.CUBE}.get(mode), Pipe.S))

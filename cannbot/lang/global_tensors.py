@@ -82,7 +82,9 @@ class GMTensor(View):
         for place, item in zip(places, items, strict=True):
             axis = self._axes[place]
             start, size = cut(item, axis.size)
-            view._axes[place] = axis._replace(start=axis.start + start, size=size, is_slice=isinstance(item, slice))
+            view._axes[place] = axis._replace(
+                start=axis.start + start, size=size, is_slice=isinstance(item, slice)
+            )
         return view
 
     def rectangle(self, side: Side) -> Rectangle:
@@ -104,7 +106,7 @@ class GMTensor(View):
     def _strided_columns(self, stride: int) -> Fault:
         return Fault(
             "alignment",
-            f"the columns of this slice of `{self.name}` lie {stride} elements apart, which DMA cannot express",
+            f"the columns of this view of `{self.name}` lie {stride} elements apart; DMA cannot express that",
             "slice the last axis, and pick the elements out on chip",
         )
 
@@ -120,7 +122,9 @@ class GMTensor(View):
 
     def _outside(self, *values: int) -> Fault:
         spans = zip(self._axes, values[::3], values[1::3], strict=True)
-        index = ", ".join(f"{start}:{start + size}" if axis.is_slice else str(start) for axis, start, size in spans)
+        index = ", ".join(
+            f"{start}:{start + size}" if axis.is_slice else str(start) for axis, start, size in spans
+        )
         message = f"`{self.name}[{index}]` lies outside its shape {list(values[2::3])}"
         return Fault("bounds", message, "clip the last tile: valid = Min(TILE, total - start)")
 
@@ -150,7 +154,9 @@ class GMTensor(View):
     @property
     def _mutex(self) -> Mutex:
         if not self._mutexes:
-            raise Fault("type-error", f"`{self.name}` has no mutex", "call bind_cv_mutex or bind_vc_mutex first")
+            raise Fault(
+                "type-error", f"`{self.name}` has no mutex", "call bind_cv_mutex or bind_vc_mutex first"
+            )
         return self._mutexes[0]
 
     def lock(self) -> None:

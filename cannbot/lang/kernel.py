@@ -39,7 +39,9 @@ class Kernel:
         code = inspect.unwrap(function).__code__
         self.site = Site(code.co_filename, code.co_firstlineno)
         if mode not in _MODES:
-            raise Fault("type-error", f"a kernel's mode is 'vec', 'cube' or 'mix', not {mode!r}", site=self.site)
+            raise Fault(
+                "type-error", f"a kernel's mode is 'vec', 'cube' or 'mix', not {mode!r}", site=self.site
+            )
         update_wrapper(self, function)
         self.name: str = function.__name__
         self._function, self._device, self._only_side = function, device, _MODES[mode]
@@ -60,8 +62,13 @@ class Kernel:
         with tracing(tracer):
             try:
                 # The body gets copies, so that assigning to a parameter leaves the argument as it was.
-                values = [GMTensor(s) if isinstance(s, GlobalSymbol) else Var(Var.wrapping(s), name=s.name) for s in symbols]
-                call = inspect.signature(self._function).bind(**{p.name: v for p, v in zip(parameters, values, strict=True)})
+                values = [
+                    GMTensor(s) if isinstance(s, GlobalSymbol) else Var(Var.wrapping(s), name=s.name)
+                    for s in symbols
+                ]
+                call = inspect.signature(self._function).bind(
+                    **{p.name: v for p, v in zip(parameters, values, strict=True)}
+                )
                 result = (body or self._function)(*call.args, **call.kwargs)
                 if tracer.open_statements:
                     raise tracer.left_open()
@@ -95,8 +102,15 @@ class Kernel:
         results = [] if result is None else result if isinstance(result, tuple | list) else [result]
         for each in results:
             if not isinstance(each, GMTensor):
-                message = f"`{self.name}` returns a {type(each).__name__}, but a kernel's outputs are GMTensors"
-                raise Fault("type-error", message, "store the result to an output parameter, and return that", site=self.site)
+                message = (
+                    f"`{self.name}` returns a {type(each).__name__}, but a kernel's outputs are GMTensors"
+                )
+                raise Fault(
+                    "type-error",
+                    message,
+                    "store the result to an output parameter, and return that",
+                    site=self.site,
+                )
         return [each.storage for each in results]
 
 
@@ -112,7 +126,7 @@ class KernelDecorator:
     @overload
     def __call__(self, function: Callable[..., Any], /) -> Kernel: ...
     @overload
-    def __call__(self, *, mode: str | None = None) -> Callable[[Callable[..., Any]], Kernel]: ...
+    def __call__(self, /, *, mode: str | None = None) -> Callable[[Callable[..., Any]], Kernel]: ...
     def __call__(self, function: Any = None, /, *, mode: str | None = None) -> Any:
         if callable(function):
             return Kernel(function, self._device, mode)

@@ -37,7 +37,9 @@ def _called(error: BaseException, user: FrameType, ours: list[FrameType]) -> tup
         return None
     owner, _, method = qualified.partition(".")
     for device in map(sys.modules.get, _DEVICE_MODULES):
-        if found := (names.get(owner) or getattr(device, owner, None) if not method else getattr(device, owner, None)):
+        if found := (
+            names.get(owner) or getattr(device, owner, None) if not method else getattr(device, owner, None)
+        ):
             if method == "__init__" or not method:
                 return owner, found
             return None if method.startswith("_") else (method, getattr(found, method, None))
@@ -52,7 +54,9 @@ def _unknown_name(error: NameError, user: FrameType) -> tuple[str, str]:
     return str(error), did_you_mean(name, [*user.f_globals, *user.f_locals])
 
 
-def user_site(error: BaseException, fallback: Site | None) -> tuple[Site | None, FrameType | None, list[FrameType]]:
+def user_site(
+    error: BaseException, fallback: Site | None
+) -> tuple[Site | None, FrameType | None, list[FrameType]]:
     """The user's innermost line in a traceback, its frame, and our own frames below it."""
     site, user, ours = fallback, None, []
     for frame, line in walk_tb(error.__traceback__):

@@ -270,7 +270,11 @@ def leaves(value: Any) -> Iterator[Any]:
 
 
 def symbols_in(value: Any) -> list[Symbol]:
-    parts = (part for leaf in leaves(value) for part in ((leaf.slot, leaf.offset) if isinstance(leaf, Pointer) else (leaf,)))
+    parts = (
+        part
+        for leaf in leaves(value)
+        for part in ((leaf.slot, leaf.offset) if isinstance(leaf, Pointer) else (leaf,))
+    )
     return list({part: None for part in parts if isinstance(part, Symbol)})
 
 

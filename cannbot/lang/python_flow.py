@@ -40,7 +40,7 @@ class Ambiguous:
     def __init__(self, name: str, site: Site) -> None:
         self._fault = Fault(
             "type-error",
-            f"`{name}` is bound to different things in the arms of a device `if`, so it has no one meaning here",
+            f"`{name}` is bound differently in the arms of a device `if`, so it has no one meaning here",
             "use it inside each arm, or choose a slot of a DBuff with a Var",
             related=[Related.at(site, "the branch")],
         )
@@ -121,7 +121,7 @@ class Cycle:
                     "type-error",
                     f"this device loop is traced once, so binding `{name}` anew in it does not carry over "
                     "to the next iteration",
-                    f"make `{name}` a Var and update it with `{name} <<= ...` or `+=`, or loop with unroll(...)",
+                    f"make it a Var and update it with `{name} <<= ...` or `+=`, or loop with unroll(...)",
                 )
 
     def leaves(self, kind: Literal["break", "continue"]) -> bool:

@@ -11,7 +11,15 @@ from cannbot.lang import python_flow
 
 _FLOW = "_cannbot_flow"
 _COMPARISONS = {ast.Lt: "lt", ast.LtE: "le", ast.Gt: "gt", ast.GtE: "ge", ast.Eq: "eq", ast.NotEq: "ne"}
-_SCOPES = (ast.FunctionDef, ast.Lambda, ast.ClassDef, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+_SCOPES = (
+    ast.FunctionDef,
+    ast.Lambda,
+    ast.ClassDef,
+    ast.ListComp,
+    ast.SetComp,
+    ast.DictComp,
+    ast.GeneratorExp,
+)
 
 
 def _name_uses(nodes: Iterable[ast.AST]) -> Iterator[tuple[str, bool]]:
@@ -84,7 +92,9 @@ class _Rewriter(ast.NodeTransformer):
     def visit_If(self, node: ast.If) -> list[ast.stmt]:
         names = _bound_names([*node.body, *node.orelse])
         fork, start = self._helper(node, _call("Fork", self.visit(node.test), names))
-        rebind = "".join(f"if {name!r} in {fork}.rebind: {name} = {fork}.rebind[{name!r}]\n" for name in names)
+        rebind = "".join(
+            f"if {name!r} in {fork}.rebind: {name} = {fork}.rebind[{name!r}]\n" for name in names
+        )
         then, otherwise = _statements(f"if {fork}.takes_then(): pass\nif {fork}.takes_else(): pass", node)
         then.body = self._block(node.body)
         otherwise.body += _statements(rebind, node) + self._block(node.orelse)
@@ -100,7 +110,9 @@ class _Rewriter(ast.NodeTransformer):
 
     def visit_For(self, node: ast.For) -> list[ast.stmt]:
         target = node.target.id if isinstance(node.target, ast.Name) else ""
-        name, statements = self._loop(node, _call("Cycle", self.visit(node.iter), target, _carried_names(node)))
+        name, statements = self._loop(
+            node, _call("Cycle", self.visit(node.iter), target, _carried_names(node))
+        )
         node.iter = ast.copy_location(ast.Name(name, ast.Load()), statements[0])
         return statements
 
@@ -126,9 +138,15 @@ class _Rewriter(ast.NodeTransformer):
     def _named(self, target: ast.expr, value: ast.expr) -> ast.expr:
         if isinstance(target, ast.Name):
             return ast.copy_location(_call("named", target.id, value), value)
-        if isinstance(target, ast.Tuple) and isinstance(value, ast.Tuple) and len(target.elts) == len(value.elts):
+        if (
+            isinstance(target, ast.Tuple)
+            and isinstance(value, ast.Tuple)
+            and len(target.elts) == len(value.elts)
+        ):
             pairs = zip(target.elts, value.elts, strict=True)
-            value.elts = [item if isinstance(item, ast.Starred) else self._named(t, item) for t, item in pairs]
+            value.elts = [
+                item if isinstance(item, ast.Starred) else self._named(t, item) for t, item in pairs
+            ]
         return value
 
     def visit_BoolOp(self, node: ast.BoolOp) -> ast.expr:
@@ -163,7 +181,7 @@ def _rewritten_code(code: CodeType, source: str) -> CodeType | None:
     except SyntaxError:  # the file has changed since it was imported
         return None
     for node in definitions:
-        first_line = min(each.lineno for each in (node, *node.decorator_list))
+        first_line = min([node.lineno, *(decorator.lineno for decorator in node.decorator_list)])
         if (node.name, first_line) == (code.co_name, code.co_firstlineno):
             break
     else:
@@ -171,7 +189,9 @@ def _rewritten_code(code: CodeType, source: str) -> CodeType | None:
     node.body = _Rewriter()._block(node.body)
     # An outer function makes the same variables free, so the new code can take over the old closure.
     (outer,) = _statements(f"def outer({', '.join((*code.co_freevars, _FLOW))}): pass", node)
-    outer.body = [node] if node.name in code.co_freevars else [*_statements(f"global {node.name}", node), node]
+    outer.body = (
+        [node] if node.name in code.co_freevars else [*_statements(f"global {node.name}", node), node]
+    )
     module = ast.fix_missing_locations(ast.Module([outer], []))
     compiled = compile(module, code.co_filename, "exec", dont_inherit=True)
     for name in ("outer", node.name):

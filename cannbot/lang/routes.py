@@ -48,17 +48,25 @@ def _ub_gap(ub: Tensor, rows: Int, cols: Int) -> Int:
     def too_tall(rows: int, cols: int, height: int) -> Fault:
         advice = f"give `{name}` {rows} rows, or copy fewer"
         if cols == 1:
-            advice = f"a GM column is not contiguous, so each element takes a row: declare [{rows}, {BLOCK // size}]"
+            advice = f"each element of a GM column takes a row of its own: declare [{rows}, {BLOCK // size}]"
         return Fault("bounds", f"{rows} rows of {cols} do not fit the {height} rows of `{name}`", advice)
 
     is_one_run = compute("le", rows, 1)
     room = ub.full[0] - ub.first[0]
     require(Side.VEC, any_of(is_one_run, compute("le", rows, room)), too_tall, rows, cols, room)
-    require(Side.VEC, any_of(compute("eq", ub.full[1] * size % BLOCK, 0), is_one_run), misaligned, rows, ub.full[1])
+    require(
+        Side.VEC,
+        any_of(compute("eq", ub.full[1] * size % BLOCK, 0), is_one_run),
+        misaligned,
+        rows,
+        ub.full[1],
+    )
     return (ub.full[1] - cols) // ub.dtype.C0
 
 
-def _padded_copy(kind: Any, ub: Tensor, gm: GMTensor, n_burst: Size, length: Size, gm_gap: Size, ub_gap: Size) -> None:
+def _padded_copy(
+    kind: Any, ub: Tensor, gm: GMTensor, n_burst: Size, length: Size, gm_gap: Size, ub_gap: Size
+) -> None:
     if n_burst is None and length is None:
         gm.check_inside(Side.VEC)
     is_explicit = not any(value is None for value in (n_burst, length, gm_gap))
@@ -118,7 +126,9 @@ def gm_to_l1_nd2nz(
     issue(GmToL1, src=src.storage, **fields).gm_extent = place
 
 
-def _fixpipe_fields(src: Tensor, rows: Int, cols: Int, M_src: Size, relu: bool, unit_flag: Scalar) -> dict[str, Any]:
+def _fixpipe_fields(
+    src: Tensor, rows: Int, cols: Int, M_src: Size, relu: bool, unit_flag: Scalar
+) -> dict[str, Any]:
     check_unguarded()
     expect(relu, bool, "relu")
     height = src.result_height() if M_src is None else round_up(index_of(M_src), FRACTAL_ROWS)
@@ -198,7 +208,15 @@ def ub_to_l1_nd2nz(
     rows, cols = given(m_src, src.size[0]), given(n_src, src.size[1])
     pitch = dst.nz_pitch if m_dst is None else round_up(index_of(m_dst), FRACTAL_ROWS)
     src_pitch = src.full[1] if n_src is None else cols
-    issue(UbToL1Nz, dst=dst.pointer(), src=src.pointer(), rows=rows, cols=cols, src_pitch=src_pitch, dst_pitch=pitch)
+    issue(
+        UbToL1Nz,
+        dst=dst.pointer(),
+        src=src.pointer(),
+        rows=rows,
+        cols=cols,
+        src_pitch=src_pitch,
+        dst_pitch=pitch,
+    )
 
 
 def ub_to_l1_nz(
@@ -257,7 +275,11 @@ def set_constant_to_l1(tensor: Tensor, val: Scalar, n_blocks: Size = None) -> No
         name, (rows, cols) = tensor.name, tensor.size
         is_one_run = any_of(compute("eq", rows, tensor.full[0]), compute("le", cols, tensor.dtype.C0))
         advice = "fill the whole tile, or one block of columns at a time"
-        require(Side.CUBE, is_one_run, lambda: Fault("alignment", f"some rows of `{name}` are no single run in NZ layout", advice))
+        require(
+            Side.CUBE,
+            is_one_run,
+            lambda: Fault("alignment", f"some rows of `{name}` are no single run in NZ layout", advice),
+        )
         height = tensor.nz_pitch if rows == tensor.full[0] else rows
         blocks = height * ceil_div(cols, tensor.dtype.C0)
     else:

@@ -22,13 +22,13 @@ class Var:
     writes it. On integers, `/` and `//` both round down.
     """
 
+    by_lane: bool
+    _sum: _Sum
     __array_ufunc__ = None  # makes NumPy scalars defer to the reflected operators
 
-    def __init__(self, value: "Scalar" = 0, dtype: DType | None = None, name: str = "") -> None:
-        if isinstance(value, DType):
-            value, dtype = 0, value
+    def __init__(self, value: Any = 0, dtype: DType | None = None, name: str = "") -> None:
         if hasattr(value, "load_into"):
-            self._declare(Symbol(dtype or value.dtype, name))  # type: ignore[union-attr]
+            self._declare(Symbol(dtype or value.dtype, name))
             self <<= value
             return
         dtype = _dtype_of(value) if dtype is None else expect(dtype, DType, "a Var's dtype")
@@ -46,7 +46,7 @@ class Var:
         self.is_test = False
         #: Whether it was computed from the lane's number.
         self.by_lane = False
-        self._sum: _Sum = {symbol: 1}
+        self._sum = {symbol: 1}
         self._sum_epoch, self._call = current().epoch, current().call
         #: What to report if it changes after a @vf() function has copied it.
         self.copy_notes: list[Fault] = []
@@ -137,13 +137,13 @@ class Var:
     def __rmod__(self, other: "Scalar") -> "Var":
         return _binary("mod", other, self)
 
-    def __lshift__(self, other: "Scalar") -> "Var":
+    def __lshift__(self, other: Any) -> "Var":
         return _binary("shl", self, other)
 
     def __rlshift__(self, other: "Scalar") -> "Var":
         return _binary("shl", other, self)
 
-    def __rshift__(self, other: "Scalar") -> "Var":
+    def __rshift__(self, other: Any) -> "Var":
         return _binary("shr", self, other)
 
     def __rrshift__(self, other: "Scalar") -> "Var":
@@ -295,7 +295,9 @@ def distance(start: object, stop: object) -> Int:
 
 
 def _sum_of(scalar: Any) -> _Sum:
-    return scalar.sum if isinstance(scalar, Var) else {None: scalar} if isinstance(scalar, int) else {scalar: 1}
+    return (
+        scalar.sum if isinstance(scalar, Var) else {None: scalar} if isinstance(scalar, int) else {scalar: 1}
+    )
 
 
 def _combine(left: _Sum, right: _Sum, factor: int) -> _Sum:
@@ -338,14 +340,18 @@ def _assign(target: Symbol, name: str, *operands: Value) -> None:
 
 
 def _binary(name: str, left: Any, right: Any) -> Var:
-    return apply(name, left, right) if is_scalar(left) and is_scalar(right) else NotImplemented  # type: ignore[no-any-return]
+    return apply(name, left, right) if is_scalar(left) and is_scalar(right) else NotImplemented
 
 
 def apply(name: str, *operands: Any, label: str = "") -> Var:
     dtype = common_dtype(*operands[name == "select" :])
     if dtype.is_float and name in _INTEGER_ONLY:
         raise Fault("type-error", "this operation needs integers", "convert with Var(x, DT.int)")
-    if dtype.is_float and name == "div" and any(isinstance(x, Var) and not x.dtype.is_float for x in operands):
+    if (
+        dtype.is_float
+        and name == "div"
+        and any(isinstance(x, Var) and not x.dtype.is_float for x in operands)
+    ):
         message = "a division cannot mix an integer Var with a float, since `/` rounds down on integers"
         raise Fault("type-error", message, "convert the integer first: Var(n, DT.float)")
     result = Var.wrapping(Symbol(DT.int if name in _TESTS else DT.float if name == "sqrt" else dtype, label))

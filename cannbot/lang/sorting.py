@@ -17,7 +17,9 @@ def _elements(tensor: Tensor) -> Int:
 
 def sort32(dst: Tensor, src: Tensor, idx: Tensor, repeat: Size = None) -> None:
     """Each repeat sorts 32 values, with their uint32 indices, into 32 records."""
-    operands = {name: expect(t, Tensor, name).pointer() for name, t in (("dst", dst), ("src", src), ("indices", idx))}
+    operands = {
+        name: expect(t, Tensor, name).pointer() for name, t in (("dst", dst), ("src", src), ("indices", idx))
+    }
     issue(Sort32, repeat=given(repeat, _elements(src) // 32), **operands)
 
 
@@ -28,7 +30,9 @@ def mergesort4(
     length = index_of(length_per_seq if length_per_blk is None else length_per_blk, "length_per_blk")
     first = expect(src, Tensor, "src").pointer()
     start = index_of(first.offset)
-    runs = tuple(Pointer(first.allocation, first.slot, start + length * (n * _RECORD), src.dtype) for n in range(4))
+    runs = tuple(
+        Pointer(first.allocation, first.slot, start + length * (n * _RECORD), src.dtype) for n in range(4)
+    )
     times = _elements(src) * src.dtype.size // (length * 4 * _RECORD) if repeat is None else index_of(repeat)
     issue(MergeSort, dst=expect(dst, Tensor, "dst").pointer(), srcs=runs, lengths=(length,) * 4, repeat=times)
 

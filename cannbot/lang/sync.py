@@ -35,7 +35,13 @@ class auto_sync:
     """Orders every data dependence between the pipes of one side, for accesses within such regions.
 
     Use it as `with auto_sync():` or as a decorator. It never orders the cube against the lanes.
+    easyasc's modes are accepted, and all mean the same here.
     """
+
+    def __init__(self, mode: str = "conservative") -> None:
+        if mode not in ("conservative", "aggressive"):
+            advice = "as a decorator it needs its parentheses too: @auto_sync()"
+            raise Fault("type-error", "the mode of auto_sync is 'conservative' or 'aggressive'", advice)
 
     def __enter__(self) -> None:
         self._outer, current().is_synced = current().is_synced, True
@@ -227,10 +233,14 @@ class Mutex:
         if not 0 <= flag_id < _MUTEX_IDS:
             raise Fault("event-id", f"a mutex's flag_id is 0 to {_MUTEX_IDS - 1}, not {flag_id}")
         if not 1 <= depth <= tracer.device.cross_core_count_limit:
-            raise Fault("event-id", f"a mutex's depth is 1 to {tracer.device.cross_core_count_limit}, not {depth}")
+            raise Fault(
+                "event-id", f"a mutex's depth is 1 to {tracer.device.cross_core_count_limit}, not {depth}"
+            )
         if (Mutex, flag_id) in tracer.shared:
             first = Related.at(tracer.shared[Mutex, flag_id], "first taken here")
-            raise Fault("event-id", f"two mutexes have flag_id {flag_id}", "give each its own", related=[first])
+            raise Fault(
+                "event-id", f"two mutexes have flag_id {flag_id}", "give each its own", related=[first]
+            )
         tracer.shared[Mutex, flag_id] = tracer.site()
         only_side, tracer.only_side = tracer.only_side, None
         for block, call in ((tracer.prologue, self.free), (tracer.epilogue, self.lock)):

@@ -27,7 +27,9 @@ class _Storage:
             advice = "write a vector as [1, n]" if len(sizes) < 2 else "fold the leading axes into the rows"
             raise Fault("type-error", f"an on-chip tensor has two axes, not {len(sizes)}", advice)
         if tracer.call:
-            raise Fault("type-error", "a @vf() function cannot allocate", "pass the tensor in from the kernel")
+            raise Fault(
+                "type-error", "a @vf() function cannot allocate", "pass the tensor in from the kernel"
+            )
         self.dtype = expect(dtype, DType, "dtype")
         self.rows, self.cols = sizes
         expect(position, Position, "position")
@@ -110,11 +112,20 @@ class Tensor(View, UbOperand):
         items = key if isinstance(key, tuple) else (key, slice(None))
         if len(items) != 2:
             raise Fault("type-error", f"`{self.name}` has two axes, but is indexed with {len(items)}")
-        items = tuple(slice(None) if item is ... else item for item in items)[:: -1 if self.is_transposed else 1]
+        items = tuple(slice(None) if item is ... else item for item in items)[
+            :: -1 if self.is_transposed else 1
+        ]
         (row, rows), (col, cols) = map(cut, items, self.size)
         view = self.but(first=(self.first[0] + row, self.first[1] + col), size=(rows, cols))
-        for axis, start, size, length in zip(("rows", "columns"), view.first, view.size, self.full, strict=True):
-            if isinstance(start, int) and isinstance(size, int) and isinstance(length, int) and start + size > length:
+        for axis, start, size, length in zip(
+            ("rows", "columns"), view.first, view.size, self.full, strict=True
+        ):
+            if (
+                isinstance(start, int)
+                and isinstance(size, int)
+                and isinstance(length, int)
+                and start + size > length
+            ):
                 message = f"{axis} {start}:{start + size} lie outside `{self.name}`, which has {length}"
                 raise Fault("bounds", message, f"shorten the slice, or make `{self.name}` larger")
         return view
@@ -130,7 +141,9 @@ class Tensor(View, UbOperand):
     def __call__(self) -> Self:
         """`.T()` is an older spelling of `.T`."""
         if not self.is_transposed:
-            raise Fault("type-error", f"`{self.name}` is a tensor, and cannot be called", "index it with [...]")
+            raise Fault(
+                "type-error", f"`{self.name}` is a tensor, and cannot be called", "index it with [...]"
+            )
         return self
 
     def nz(self) -> Self:
@@ -185,7 +198,9 @@ class Tensor(View, UbOperand):
         storage.has_short_results |= not is_full
         with tracer.deferred(lambda: storage.has_short_results):
             for slot, symbol in enumerate(storage.heights):
-                tracer.emit(Assign(tracer.site(), symbol, "select", (compute("eq", self.slot, slot), height, symbol)))
+                tracer.emit(
+                    Assign(tracer.site(), symbol, "select", (compute("eq", self.slot, slot), height, symbol))
+                )
 
     def result_height(self) -> Int:
         """The height with which the last matmul into this slot laid it out."""

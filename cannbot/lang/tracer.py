@@ -193,7 +193,9 @@ def issue(kind: type[Instruction], on: tuple[Side | None, Pipe] | None = None, /
     instruction.check(tracer.device)
     side, pipe = on or (kind.side, kind.pipe)
     if side and tracer.only_side and side is not tracer.only_side:
-        message = f"this runs on the {side.value} side, but stands in code for the {tracer.only_side.value} side"
+        message = (
+            f"this runs on the {side.value} side, but stands in code for the {tracer.only_side.value} side"
+        )
         raise Fault("type-error", message, "move it out of the scope, or make the kernel mode='mix'")
     return tracer.emit(Issue(tracer.site(), instruction, side or tracer.only_side, pipe, tracer.is_synced))
 

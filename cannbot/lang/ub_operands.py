@@ -18,7 +18,14 @@ def _is_tall(tensor: Tensor) -> bool:
     return isinstance(tensor.size[0], int) and tensor.size[0] > 1
 
 
-def strided(tensor: Any, block_stride: Size, repeat_stride: Size, lanes: int = 0, *, is_flat: bool = False) -> Strided:
+def _skips_columns(tensor: Tensor) -> bool:
+    cols, pitch = tensor.size[1], tensor.full[1]
+    return _is_tall(tensor) and isinstance(cols, int) and isinstance(pitch, int) and cols != pitch
+
+
+def strided(
+    tensor: Any, block_stride: Size, repeat_stride: Size, lanes: int = 0, *, is_flat: bool = False
+) -> Strided:
     """`lanes` is how many elements a repeat takes, where that is fewer than fill 256 bytes."""
     c0 = expect(tensor, Tensor, "a vector operand").dtype.C0
     (rows, cols), lanes = tensor.size, lanes or tensor.dtype.lanes
@@ -26,14 +33,13 @@ def strided(tensor: Any, block_stride: Size, repeat_stride: Size, lanes: int = 0
     repeat: Int = lanes * tensor.dtype.size * 8 // REPEAT
     if cols in (lanes, c0) and not is_flat:
         block, repeat = int(cols == lanes), 0 if rows == 1 else tensor.full[1] // c0
-    elif repeat_stride is None and not is_flat and _is_tall(tensor) and isinstance(cols, int):
-        if isinstance(tensor.full[1], int) and cols != tensor.full[1]:
-            current().report(
-                "bounds",
-                f"this slice of `{tensor.name}` has {cols} of {tensor.full[1]} columns, but a vector instruction "
-                "runs straight on through the columns that it leaves out",
-                f"work on {lanes} columns at a time, or pass the repeat and its strides",
-            )
+    elif repeat_stride is None and not is_flat and _skips_columns(tensor):
+        current().report(
+            "bounds",
+            f"this slice of `{tensor.name}` has {cols} of {tensor.full[1]} columns, but a vector "
+            "instruction runs straight on through the columns that it leaves out",
+            f"work on {lanes} columns at a time, or pass the repeat and its strides",
+        )
     return Strided(tensor.pointer(), given(block_stride, block), given(repeat_stride, repeat))  # type: ignore[arg-type]
 
 
@@ -59,8 +65,8 @@ def check_row_statistics(dst: Tensor, srcs: list[Tensor], has_own_strides: bool)
             if src.size[1] == c0 and _is_tall(src):
                 current().report(
                     "bounds",
-                    f"`{src.name}` gives one block to each repeat, but a row of `{dst.name}` is not one repeat, "
-                    "so rows meet the wrong block",
+                    f"`{src.name}` gives one block to each repeat, but a row of `{dst.name}` is not "
+                    "one repeat, so rows meet the wrong block",
                     f"slice the other operands to {lanes} columns, and loop over those slices",
                 )
 
@@ -93,5 +99,7 @@ def reset_mask() -> None:
 def scalar_operand(value: Scalar) -> tuple[Any]:
     if isinstance(value, float) and abs(value) == float("inf"):
         advice = "use -1e30 to mask floats, or -65504 for half"
-        current().report("unsupported", "an infinite scalar is reported to mask unreliably on a2", advice, "note")
+        current().report(
+            "unsupported", "an infinite scalar is reported to mask unreliably on a2", advice, "note"
+        )
     return (value_of(value),)

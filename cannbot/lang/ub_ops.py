@@ -22,7 +22,14 @@ from cannbot.lang.scalars import Scalar, index_of, is_scalar
 from cannbot.lang.tensors import Tensor
 from cannbot.lang.tracer import active, expect, issue
 from cannbot.lang.twins import on_device
-from cannbot.lang.ub_operands import check_row_statistics, counted, repeats, restore_mask, scalar_operand, strided
+from cannbot.lang.ub_operands import (
+    check_row_statistics,
+    counted,
+    repeats,
+    restore_mask,
+    scalar_operand,
+    strided,
+)
 
 _Operand = tuple[Any, Size, Size]
 
@@ -39,7 +46,12 @@ def _elementwise(
     has_own_strides = any(value is not None for value in (repeat, count, *operands[0][1:]))
     check_row_statistics(dst, srcs, has_own_strides or any(each[2] is not None for each in operands))
     target, *sources = (strided(*each, dst.dtype.lanes, is_flat=count is not None) for each in operands)
-    fields = {"dst": target, "srcs": tuple(sources), "repeat": repeats(dst, repeat), **counted(count, count_per_rep)}
+    fields = {
+        "dst": target,
+        "srcs": tuple(sources),
+        "repeat": repeats(dst, repeat),
+        **counted(count, count_per_rep),
+    }
     statement = issue(Elementwise, function=FUNCTIONS[name], has_scalar=bool(scalar), **fields)
     statement.scalars = scalar_operand(*scalar) if scalar else ()
     restore_mask(count, count_per_rep)
@@ -125,11 +137,17 @@ def _reduction(name: str):  # type: ignore[no-untyped-def]
         count: Size = None,
         count_per_rep: Size = None,
     ) -> None:
-        """One packed result for each repeat (c...), block (cg...) or pair (cpadd) of src; not for each row."""
+        """One packed result for each repeat (c...), block (cg...) or pair (cpadd); not for each row."""
         source = strided(src, src_blk_stride, src_rep_stride, is_flat=count is not None)
         fields = {"dst": expect(dst, Tensor, "dst").pointer(), "src": source, "repeat": repeats(src, repeat)}
         stride = given(dst_rep_stride, 1)
-        issue(Reduce, reduction=REDUCTIONS[name], dst_repeat_stride=stride, **fields, **counted(count, count_per_rep))
+        issue(
+            Reduce,
+            reduction=REDUCTIONS[name],
+            dst_repeat_stride=stride,
+            **fields,
+            **counted(count, count_per_rep),
+        )
         restore_mask(count, count_per_rep)
 
     return call
@@ -214,7 +232,9 @@ def cast(
     restore_mask(count, count_per_rep)
 
 
-def brcb(dst: Tensor, src: Tensor, dst_blk_stride: Size = 1, dst_rep_stride: Size = 8, repeat: Size = None) -> None:
+def brcb(
+    dst: Tensor, src: Tensor, dst_blk_stride: Size = 1, dst_rep_stride: Size = 8, repeat: Size = None
+) -> None:
     """Each repeat takes 8 consecutive scalars of src and fills one block of dst with each."""
     expect(dst, Tensor, "dst")
     scalars = expect(src, Tensor, "src").size[0] * src.size[1]
@@ -296,16 +316,29 @@ def set_cmpmask(src: Tensor) -> None:
 
 @on_device("a2")
 def gather(
-    dst: Tensor, src: Tensor, offset: Tensor, start_idx: Scalar = 0, repeat: Size = None, dst_rep_stride: Size = None
+    dst: Tensor,
+    src: Tensor,
+    offset: Tensor,
+    start_idx: Scalar = 0,
+    repeat: Size = None,
+    dst_rep_stride: Size = None,
 ) -> None:
     """dst[i] is the element of src that starts start_idx + offset[i] bytes in."""
     target = strided(dst, 1, dst_rep_stride)
-    tables = {"src": expect(src, Tensor, "src").pointer(), "offsets": expect(offset, Tensor, "offset").pointer()}
+    tables = {
+        "src": expect(src, Tensor, "src").pointer(),
+        "offsets": expect(offset, Tensor, "offset").pointer(),
+    }
     issue(Gather, dst=target, base=index_of(start_idx), repeat=repeats(dst, repeat), **tables)
 
 
-def scatter(dst: Tensor, src: Tensor, offset: Tensor, repeat: Size = None, src_rep_stride: Size = None) -> None:
+def scatter(
+    dst: Tensor, src: Tensor, offset: Tensor, repeat: Size = None, src_rep_stride: Size = None
+) -> None:
     """src[i] goes to the element of dst that starts offset[i] bytes in."""
     source = strided(src, 1, src_rep_stride)
-    tables = {"dst": expect(dst, Tensor, "dst").pointer(), "offsets": expect(offset, Tensor, "offset").pointer()}
+    tables = {
+        "dst": expect(dst, Tensor, "dst").pointer(),
+        "offsets": expect(offset, Tensor, "offset").pointer(),
+    }
     issue(Scatter, src=source, repeat=repeats(src, repeat), **tables)

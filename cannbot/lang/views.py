@@ -52,7 +52,9 @@ class Assignable:
         return self
 
     def __iter__(self) -> Any:
-        raise Fault("type-error", f"Python cannot loop over a {type(self).__name__}", "index it in a range loop")
+        raise Fault(
+            "type-error", f"Python cannot loop over a {type(self).__name__}", "index it in a range loop"
+        )
 
 
 class View(Assignable):

@@ -32,7 +32,9 @@ def _is_torch(value: Any) -> bool:
 def check_gm_size(total: int, what: str) -> None:
     if total > MOST_GM_BYTES:
         message = f"{what} {total / 2**30:,.1f} GiB of GM, but a launch may use {MOST_GM_BYTES // 2**30} GiB"
-        raise Fault("limit", message, "simulate a smaller shape; tails and ring wraps show at small sizes too")
+        raise Fault(
+            "limit", message, "simulate a smaller shape; tails and ring wraps show at small sizes too"
+        )
 
 
 def _dtype_of(name: str, tensor: Any) -> DType:
@@ -58,7 +60,9 @@ def _tensor(name: str, tensor: Any) -> Argument:
 
 
 def _argument(name: str, annotation: Any, value: Any) -> Argument:
-    wanted = {GMTensor: "GMTensor", Var: "Var"}.get(annotation) if isinstance(annotation, type) else annotation
+    wanted = (
+        {GMTensor: "GMTensor", Var: "Var"}.get(annotation) if isinstance(annotation, type) else annotation
+    )
     is_tensor = isinstance(value, np.ndarray) or _is_torch(value)
     if is_tensor and wanted == "Var" and value.ndim == 0:
         value, is_tensor = value.item(), False
@@ -72,7 +76,9 @@ def _argument(name: str, annotation: Any, value: Any) -> Argument:
     if isinstance(value, Real) and wanted != "GMTensor":
         with np.errstate(over="ignore"):
             return Argument(Parameter(name, DT.float), float(np.float32(value)))
-    needed = {"Var": "a number", "GMTensor": "a NumPy array or a torch tensor"}.get(wanted, "a tensor or a number")
+    needed = {"Var": "a number", "GMTensor": "a NumPy array or a torch tensor"}.get(
+        wanted, "a tensor or a number"
+    )
     raise Fault("type-error", f"`{name}` needs {needed}, but was given {type(value).__name__}")
 
 
@@ -84,7 +90,10 @@ def bind_arguments(kernel: Kernel, args: Sequence[Any], kwargs: Mapping[str, Any
         except TypeError as error:
             raise Fault("type-error", f"`{kernel.name}` cannot take these arguments: {error}") from None
         call.apply_defaults()
-        return [_argument(name, signature.parameters[name].annotation, value) for name, value in call.arguments.items()]
+        return [
+            _argument(name, signature.parameters[name].annotation, value)
+            for name, value in call.arguments.items()
+        ]
     except Fault as fault:
         fault.help = fault.help or signature_of(kernel.name, kernel)
         raise
@@ -94,21 +103,33 @@ def check_shape_bindings(arguments: Sequence[Argument], bindings: Any) -> None:
     """Dimensions are never inferred from equal values, so bindings only have to be true."""
     tensors = [(a.parameter.name, a.value.shape) for a in arguments if isinstance(a.value, np.ndarray)]
     scalars = [(a.parameter.name, a.value) for a in arguments if not isinstance(a.value, np.ndarray)]
-    advice = "write {tensor number: [scalar number or None, ...]}; tensors and scalars are numbered separately"
+    advice = (
+        "write {tensor number: [scalar number or None, ...]}; tensors and scalars are numbered separately"
+    )
     if not isinstance(bindings, Mapping):
         raise Fault("type-error", f"shape_bindings must be a dict, not {type(bindings).__name__}", advice)
     for number, axes in bindings.items():
         if number not in range(len(tensors)):
-            raise Fault("type-error", f"shape_bindings names tensor {number!r}, but there are {len(tensors)}", advice)
+            raise Fault(
+                "type-error", f"shape_bindings names tensor {number!r}, but there are {len(tensors)}", advice
+            )
         name, shape = tensors[number]
         if not isinstance(axes, list | tuple) or len(axes) != len(shape):
-            raise Fault("type-error", f"shape_bindings needs {len(shape)} entries for `{name}`, not {axes!r}", advice)
+            raise Fault(
+                "type-error", f"shape_bindings needs {len(shape)} entries for `{name}`, not {axes!r}", advice
+            )
         for axis, scalar in enumerate(axes):
             if scalar is not None and scalar not in range(len(scalars)):
-                raise Fault("type-error", f"shape_bindings names scalar {scalar!r}, but there are {len(scalars)}", advice)
+                raise Fault(
+                    "type-error",
+                    f"shape_bindings names scalar {scalar!r}, but there are {len(scalars)}",
+                    advice,
+                )
             if scalar is not None and scalars[scalar][1] != shape[axis]:
                 bound, value = scalars[scalar]
-                message = f"shape_bindings ties axis {axis} of `{name}`, which is {shape[axis]}, to `{bound}`, which is {value}"
+                message = (
+                    f"shape_bindings ties axis {axis} of `{name}` ({shape[axis]}) to `{bound}` ({value})"
+                )
                 raise Fault("type-error", message, advice)
 
 
@@ -122,7 +143,9 @@ def describe(kernel: Kernel, arguments: Sequence[Argument]) -> str:
     parts = [
         f"{a.parameter.name}: {a.parameter.dtype.host_name}{list(a.value.shape)}"
         if isinstance(a.value, np.ndarray)
-        else f"{a.parameter.name}={a.value:.7g}" if isinstance(a.value, float) else f"{a.parameter.name}={a.value}"
+        else f"{a.parameter.name}={a.value:.7g}"
+        if isinstance(a.value, float)
+        else f"{a.parameter.name}={a.value}"
         for a in arguments
     ]
     return f"{kernel.name}({', '.join(parts)})"

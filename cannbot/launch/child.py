@@ -53,7 +53,7 @@ def _current_site() -> Site | None:
             return site
         if not is_ours(frame) and not is_library(frame):
             return Site(frame.f_code.co_filename, frame.f_lineno or frame.f_code.co_firstlineno)
-        frame = frame.f_back  # type: ignore[assignment]
+        frame = frame.f_back
     return None
 
 
@@ -101,7 +101,9 @@ def _diagnostics_of(error: BaseException, path: Path) -> list[Diagnostic]:
     if isinstance(error, SystemExit):
         if not error.code:
             return []
-        error = Fault("script-error", f"the file called exit({error.code!r})").with_traceback(error.__traceback__)
+        error = Fault("script-error", f"the file called exit({error.code!r})").with_traceback(
+            error.__traceback__
+        )
     if isinstance(error, SyntaxError):
         site = Site(error.filename or str(path), error.lineno or 1)
         return [UsageError(f"syntax error: {error.msg}", site=site).diagnostic()]

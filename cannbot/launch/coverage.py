@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from cannbot.device.parts import Side
+from cannbot.device.parts import Pipe, Side
 from cannbot.diagnostics import Related
 from cannbot.isa import sync
 from cannbot.isa.memory.global_tensor import GlobalTensor
@@ -35,6 +35,8 @@ def add_skipped_waits(program: Program, slices: Mapping[Side, set[Statement]], m
         for statement, guard in _guarded(program.body):
             if not (guard and isinstance(statement, Issue) and isinstance(statement.instruction, _ORDERING)):
                 continue
+            if statement.pipe is Pipe.M and isinstance(statement.instruction, sync.Barrier):
+                continue  # matmul adds these itself
             is_cross_core = isinstance(statement.instruction, sync.CrossCoreSet | sync.CrossCoreWait)
             for other in units if is_cross_core else [unit]:
                 is_past = not other.stream or guard.site.line < (diagnostic.line or 0)
@@ -45,7 +47,9 @@ def add_skipped_waits(program: Program, slices: Mapping[Side, set[Statement]], m
         diagnostic.related += list(hints.values())[:_MOST_HINTS]
 
 
-def unexercised(program: Program, machine: Machine, tensors: Mapping[GlobalSymbol, GlobalTensor]) -> list[str]:
+def unexercised(
+    program: Program, machine: Machine, tensors: Mapping[GlobalSymbol, GlobalTensor]
+) -> list[str]:
     """Sentences for `unchecked`."""
     return [
         f"`{symbol.name}` is written but not returned, so its contents were not checked"

@@ -63,9 +63,17 @@ def _preferred_chip(device: str) -> tuple[str | None, int | None]:
 
 
 class _Importer(MetaPathFinder, Loader):
-    def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
+    def find_spec(
+        self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
         parts = name.split(".")
-        is_known = len(parts) == 1 or parts[1] in (*_DEVICE_MODULES, "globvars", "simulator", "torchplugin", "utils")
+        is_known = len(parts) == 1 or parts[1] in (
+            *_DEVICE_MODULES,
+            "globvars",
+            "simulator",
+            "torchplugin",
+            "utils",
+        )
         return ModuleSpec(name, self, is_package=True) if parts[0] == "easyasc" and is_known else None
 
     def exec_module(self, module: ModuleType) -> None:
@@ -76,7 +84,9 @@ class _Importer(MetaPathFinder, Loader):
             device, device_type = _DEVICE_MODULES[leaf]
             ours = importlib.import_module(f"cannbot.{device}")
             vars(module).update({name: getattr(ours, name) for name in ours.__all__})
-            vars(module).update(torch=sys.modules.get("torch") or _LazyTorch(), __all__=[*ours.__all__, "torch"])
+            vars(module).update(
+                torch=sys.modules.get("torch") or _LazyTorch(), __all__=[*ours.__all__, "torch"]
+            )
             cores = {"950": 32, "950pr": 28}.get(device_type, 20)
             settings = importlib.import_module("easyasc.globvars")
             vars(settings).update(device_type=device_type, core_num=cores, imported_core_num=cores)

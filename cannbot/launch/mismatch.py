@@ -29,8 +29,8 @@ def _compared_by_library(error: AssertionError) -> tuple[Any, Any, Any, Any] | N
         names = frame.f_locals
         if frame.f_code.co_name.startswith("assert_") and "actual" in names:
             is_exact = "equal" in frame.f_code.co_name
-            tolerances = (0, 0) if is_exact else (names.get("rtol"), names.get("atol"))
-            return names["actual"], names.get("desired", names.get("expected")), *tolerances
+            rtol, atol = (0, 0) if is_exact else (names.get("rtol"), names.get("atol"))
+            return names["actual"], names.get("desired", names.get("expected")), rtol, atol
     return None
 
 
@@ -60,7 +60,9 @@ def _along(axis: str, is_wrong: Array) -> str:
             return f"{axis} {runs[0]} (the tail after whole tiles of {max(tiles)})"
     for period in _PERIODS if len(runs) > 1 else ():
         if length >= 2 * period and (is_wrong[period:] == is_wrong[:-period]).all():
-            return f"{axis} {', '.join(_runs(numbers[numbers < period])[:_MOST_RUNS])} of every tile of {period}"
+            return (
+                f"{axis} {', '.join(_runs(numbers[numbers < period])[:_MOST_RUNS])} of every tile of {period}"
+            )
     more = f" and {len(runs) - _MOST_RUNS} more runs" if len(runs) > _MOST_RUNS else ""
     return f"{axis} {', '.join(runs[:_MOST_RUNS])}{more}"
 
@@ -73,17 +75,18 @@ def describe_difference(actual: Array, expected: Array, rtol: float, atol: float
         return None
     first = np.unravel_index(wrong.argmax(), wrong.shape)
     text = (
-        f"{errors.size} of {wrong.size} values are off by more than rtol={rtol:g}, atol={atol:g}; the first is "
-        f"at {list(map(int, first))}: {actual[first]:.6g} for {expected[first]:.6g}"
+        f"{errors.size} of {wrong.size} values are off by more than rtol={rtol:g}, atol={atol:g}; "
+        f"the first is at {list(map(int, first))}: {actual[first]:.6g} for {expected[first]:.6g}"
     )
     if (finite := errors[np.isfinite(errors)]).size:
         text += f"; the largest error is {finite.max():.3g}"
     if finite.size < errors.size:
         text += f"; {errors.size - finite.size} involve NaN or inf"
-    grid = wrong.reshape(-1, *wrong.shape[-2:]).any(axis=0) if wrong.ndim > 1 else None
+    grid: Any = wrong.reshape(-1, *wrong.shape[-2:]).any(axis=0) if wrong.ndim > 1 else None
     if grid is None:
         return f"{text}. They lie in {_along('elements', wrong.reshape(-1))}"
-    return f"{text}. They lie in {_along('rows', grid.any(axis=1))}, and in {_along('columns', grid.any(axis=0))}"
+    rows, columns = _along("rows", grid.any(axis=1)), _along("columns", grid.any(axis=0))
+    return f"{text}. They lie in {rows}, and in {columns}"
 
 
 def mismatch_fault(error: AssertionError) -> Fault:
@@ -94,8 +97,11 @@ def mismatch_fault(error: AssertionError) -> Fault:
     if compared:
         actual, expected = _as_array(compared[0]), _as_array(compared[1])
         if actual is not None and expected is not None and actual.shape == expected.shape:
-            rtol, atol = (default if given is None else given for given, default in zip(compared[2:], (1e-3, 1e-5), strict=True))
+            rtol, atol = (
+                default if given is None else given
+                for given, default in zip(compared[2:], (1e-3, 1e-5), strict=True)
+            )
             if np.ndim(rtol) == np.ndim(atol) == 0:
                 message = describe_difference(actual, expected, float(rtol), float(atol)) or message
-    advice = "errors in the last rows or columns point to a tail; small ones everywhere, to a cast or the tolerance"
+    advice = "errors at an edge point to a tail; small ones everywhere, to a cast or the tolerance"
     return Fault("mismatch", message, advice, site=site)

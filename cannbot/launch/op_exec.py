@@ -47,7 +47,9 @@ class OpExec:
         asked = {"gen_only": gen_only, "profile": profile, "trace": trace}
         self._ignored = [f"OpExec's `{name}` option had no effect" for name, value in asked.items() if value]
         if not simulator:
-            self._ignored.append("OpExec was not given simulator=True, but there is no board: it was simulated")
+            self._ignored.append(
+                "OpExec was not given simulator=True, but there is no board: it was simulated"
+            )
         self.diagnostics: list[Diagnostic] = []
         self.unchecked: list[str] = []
 

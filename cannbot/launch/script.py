@@ -54,7 +54,17 @@ def run_script(path: Path, options: ScriptOptions, echo: Callable[[str], None] |
     with tempfile.TemporaryDirectory(prefix="cannbot-") as folder:
         events = Path(folder, "events")
         events.touch()
-        command = [sys.executable, "-P", "-u", "-B", "-c", _START, str(events), str(path), json.dumps(asdict(options))]
+        command = [
+            sys.executable,
+            "-P",
+            "-u",
+            "-B",
+            "-c",
+            _START,
+            str(events),
+            str(path),
+            json.dumps(asdict(options)),
+        ]
         child = subprocess.Popen(
             command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, env=environment, start_new_session=True
         )
@@ -112,7 +122,9 @@ def _read_events(events: Path, status: int | None, path: Path, options: ScriptOp
         findings.add(options.timeout_fault(None).diagnostic())
     elif status and not has_finished:
         how = f"was killed by {signal.strsignal(-status)!r}" if status < 0 else f"ended with status {status}"
-        findings.add(Diagnostic("script-error", "error", f"the process {how} before the file's end", str(path)))
+        findings.add(
+            Diagnostic("script-error", "error", f"the process {how} before the file's end", str(path))
+        )
     result.diagnostics = findings.sorted()
     if not result.launches and not any(diagnostic.severity == "error" for diagnostic in result.diagnostics):
         advice = 'under `if __name__ == "__main__":`, call OpExec(my_kernel, simulator=True)(...)'

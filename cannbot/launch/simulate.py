@@ -58,7 +58,9 @@ class Launch:
         }
 
 
-def simulate(kernel: Kernel, arguments: Sequence[Argument], target: Target, *, fast_paths: bool = True) -> Launch:
+def simulate(
+    kernel: Kernel, arguments: Sequence[Argument], target: Target, *, fast_paths: bool = True
+) -> Launch:
     launch, findings = Launch(kernel.name, target), Findings()
     try:
         program = kernel.trace([argument.parameter for argument in arguments], findings)
@@ -73,7 +75,11 @@ def simulate(kernel: Kernel, arguments: Sequence[Argument], target: Target, *, f
 
 
 def run_program(
-    program: Program, arguments: Sequence[Argument], launch: Launch, findings: Findings, fast_paths: bool = True
+    program: Program,
+    arguments: Sequence[Argument],
+    launch: Launch,
+    findings: Findings,
+    fast_paths: bool = True,
 ) -> None:
     values = _scalar_values(program, arguments)
     ranges = Ranges(program, values, launch.target.cores)
@@ -87,7 +93,11 @@ def run_program(
     slices = slicer.slices()
     streams = {
         side: CompiledStream(
-            SourceWriter(slicer, side, kept, values, program.body), machine, [*values.values()], placement.slots, tensors
+            SourceWriter(slicer, side, kept, values, program.body),
+            machine,
+            [*values.values()],
+            placement.slots,
+            tensors,
         )
         for side, kept in slices.items()
     }
@@ -137,10 +147,14 @@ def _global_tensors(
     for symbol, host in hosts.items():
         written = (symbol, True) in uses or host is None
         read = (symbol, False) in uses or (written and has_atomics)
-        tensor = GlobalTensor(symbol.name, symbol.dtype, shapes[symbol], symbol.site, host, read=read, written=written)
+        tensor = GlobalTensor(
+            symbol.name, symbol.dtype, shapes[symbol], symbol.site, host, read=read, written=written
+        )
         if host is None:
             advice = "write the workspace before it is read, or keep its unwritten part out of the result"
-            origin = Origin(f"bytes of the workspace `{symbol.name}` that were never written", symbol.site, advice)
+            origin = Origin(
+                f"bytes of the workspace `{symbol.name}` that were never written", symbol.site, advice
+            )
             tensor.undefine(machine.storage.origins.tag(origin))
         tensors[symbol] = tensor
     return tensors

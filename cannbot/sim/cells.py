@@ -28,10 +28,10 @@ class Cell:
         row, column = divmod(distance, pitch)
         if column < run:
             return high.offset
-        if high.bursts.count == 1 or high.bursts.pitch == pitch:
+        if high.bursts.rows == 1 or high.bursts.pitch == pitch:
             reaches_next_row = column + high.bursts.run > pitch and row + 1 < count
             return low.offset + (row + 1) * pitch if reaches_next_row else None
-        starts = distance + np.arange(high.bursts.count) * high.bursts.pitch
+        starts = distance + np.arange(high.bursts.rows) * high.bursts.pitch
         rows, columns = np.divmod(starts, pitch)
         firsts = np.where(columns < run, starts, (rows + 1) * pitch)
         firsts = firsts[(firsts < starts + high.bursts.run) & (firsts < low.bursts.extent)]
@@ -91,7 +91,7 @@ class Cells:
             if cell.first_shared_byte(other) is not None:
                 cell.neighbours.append(other)
                 other.neighbours.append(cell)
-        size_class = 0 if is_one_run else pitch, (shape.count - 1).bit_length(), (shape.run - 1).bit_length()
+        size_class = 0 if is_one_run else pitch, (shape.rows - 1).bit_length(), (shape.run - 1).bit_length()
         if size_class not in self._grids:
             self._grids[size_class] = _Grid(*size_class)
         self._grids[size_class].add(cell)

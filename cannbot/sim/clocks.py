@@ -20,7 +20,7 @@ def tick_of(slot: int) -> int:
 
 
 def field_of(slot: int) -> int:
-    return (2 ** (_WIDTH - 1) - 1) * tick_of(slot)
+    return ((1 << _WIDTH - 1) - 1) * tick_of(slot)
 
 
 def join(a: int, b: int) -> int:

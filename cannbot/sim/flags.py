@@ -54,7 +54,9 @@ class Event:
 
     def _set_twice(self, site: Site, loops: Loops) -> None:
         first_site, first_loops = self.last_set
-        first = Related.at(first_site, f"still set from here ({self.src.describe(first_loops).text(first_site)})")
+        first = Related.at(
+            first_site, f"still set from here ({self.src.describe(first_loops).text(first_site)})"
+        )
         advice = "a flag is one bit: wait for it before the next set, or use a DEvent for two in flight"
         fault = Fault("flag-leak", f"{self.name} is set again with no wait between", advice, related=[first])
         self.src.unit.machine.log.add(fault, site, self.src.describe(loops))

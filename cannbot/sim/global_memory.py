@@ -68,7 +68,9 @@ class GlobalMemory:
         """Returns whether it raced."""
         queue, use, raced = access.queue, access.use, False
         for other in cell.neighbours:
-            earlier = other.writes.values() if use is Use.READ else (*other.writes.values(), *other.reads.values())
+            earlier = (
+                other.writes.values() if use is Use.READ else (*other.writes.values(), *other.reads.values())
+            )
             for first in earlier:
                 if not self._precedes(first, access) and not _commute(first.use, use):
                     self._race(tensor, cell, other, first, access)
@@ -94,10 +96,16 @@ class GlobalMemory:
         key = tensor, frozenset((first.op.site, second.op.site)), is_line
         if not self._races.counted(key):
             element = tensor.element_at(min(cell.first_shared_byte(other) or 0, tensor.size - 1))
-            what = f"the cache line of `{element}`" if is_line else f"elements of `{tensor.name}` (from `{element}`)"
+            what = (
+                f"the cache line of `{element}`"
+                if is_line
+                else f"elements of `{tensor.name}` (from `{element}`)"
+            )
             self._races.report(key, what, first.party, second.party)
 
-    def _meets_host_values(self, tensor: GlobalTensor, op: Op, offset: int, queue: PipeQueue, loops: Loops) -> None:
+    def _meets_host_values(
+        self, tensor: GlobalTensor, op: Op, offset: int, queue: PipeQueue, loops: Loops
+    ) -> None:
         """The access works on what the tensor held before the launch."""
         assert op.gm
         tensor.is_updated = True
@@ -108,7 +116,9 @@ class GlobalMemory:
         if not np.isfinite(values).all():
             fault = Fault("accumulator", f"this adds to `{tensor.name}`, which holds NaN or inf", advice)
         elif values.any():
-            message = f"this adds to the values that `{tensor.name}` was passed in with, which are not all zero"
+            message = (
+                f"this adds to the values that `{tensor.name}` was passed in with, which are not all zero"
+            )
             fault = Fault("accumulator", message, advice, severity="note")
         else:
             return
@@ -119,7 +129,7 @@ def _out_of_bounds(tensor: GlobalTensor, offset: int, bursts: Bursts) -> Fault:
     size = tensor.dtype.size
     return Fault(
         "bounds",
-        f"the copy covers elements {offset // size} to {(offset + bursts.extent) // size} of `{tensor.name}`, "
+        f"this covers elements {offset // size} to {(offset + bursts.extent) // size} of `{tensor.name}`, "
         f"whose shape {list(tensor.shape)} has {tensor.size // size}",
         "clip the last tile: valid = Min(TILE, total - start)",
     )

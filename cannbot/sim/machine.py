@@ -33,7 +33,9 @@ class _Suspended:
 
 
 class Machine:
-    def __init__(self, target: Target, buffers: Iterable[Buffer], findings: Findings, *, fast_paths: bool = True) -> None:
+    def __init__(
+        self, target: Target, buffers: Iterable[Buffer], findings: Findings, *, fast_paths: bool = True
+    ) -> None:
         self.target = target
         self.storage = Storage(target.device, buffers, fast_paths)
         self.log = Log(findings)
@@ -106,11 +108,15 @@ class Machine:
         if isinstance(source, Event):
             advice = "each wait needs one set before it; one that opens a loop needs preset=True"
         elif isinstance(source, CrossFlag):
-            advice = "both sides, and both lanes, must make the same calls: keep them out of one-sided branches"
+            advice = (
+                "both sides, and both lanes, must make the same calls: keep them out of one-sided branches"
+            )
         else:
             advice = "every party must arrive the same number of times, with the same flag"
         message = f"{queue.pipe} of {queue.unit.role} waits for ever for {source.describe()}"
-        diagnostic = self.log.add(Fault("deadlock", message, advice, related=sentences[1:]), site, queue.describe(loops))
+        diagnostic = self.log.add(
+            Fault("deadlock", message, advice, related=sentences[1:]), site, queue.describe(loops)
+        )
         diagnostic.count = stuck_cores
         raise Stopped
 

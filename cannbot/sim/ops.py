@@ -18,10 +18,6 @@ Loops = tuple[Any, ...]
 class Op:
     """One instruction with fixed fields on one unit. Its latest run supersedes all earlier ones."""
 
-    __slots__ = (
-        "effect", "field", "gm", "last_offset", "loops", "pipe", "rivals", "run", "runs", "site", "stamp", "unit",
-    )  # fmt: skip
-
     def __init__(self, effect: Effect, site: Site, unit: int, pipe: Pipe, field: int) -> None:
         self.effect = effect
         self.run = effect.run

@@ -24,7 +24,7 @@ def collect_output(tensor: GlobalTensor, origins: Origins, log: Log) -> Array:
     if tensor.tags is not None and np.count_nonzero(tensor.tags):
         undefined = tensor.tags != 0
         first = int(undefined.argmax())
-        what = f"undefined data reaches {_share(tensor, undefined)}, the first being `{tensor.element_at(first)}`"
+        what = f"undefined data reaches {_share(tensor, undefined)}, from `{tensor.element_at(first)}` on"
         site, context = _store_that_wrote(tensor, first)
         log.add(origins[int(tensor.tags[first])].fault(what, site, context))
     return tensor.result(unwritten)

@@ -22,7 +22,7 @@ class Awaitable(Protocol):
 
 
 class PipeQueue:
-    __slots__ = ("clock", "field", "pipe", "queue", "stamp", "tick", "unit", "_others")
+    __slots__ = ("_others", "clock", "field", "pipe", "queue", "stamp", "tick", "unit")
 
     def __init__(self, unit: "Unit", pipe: Pipe, slot: int) -> None:
         self.unit = unit
@@ -123,7 +123,7 @@ class ScalarQueue(PipeQueue):
     only after the data cache is cleaned.
     """
 
-    __slots__ = ("cache_field", "cache_stamp", "followers", "store_field", "store_stamp", "_ticks")
+    __slots__ = ("_ticks", "cache_field", "cache_stamp", "followers", "store_field", "store_stamp")
 
     def __init__(self, unit: "Unit", slot: int, cache_slot: int, store_slot: int | None) -> None:
         super().__init__(unit, Pipe.S, slot)

@@ -59,8 +59,13 @@ class Races:
     def report(self, key: tuple[object, ...], what: str, first: Party, second: Party) -> None:
         subject, other = self._names(second.where, first.where), self._names(first.where, second.where)
         if Use.LINE in (first.use, second.use):
-            code, message = "cache-line", f"{subject} and {other} both write {what}, one of them by a scalar store"
-            advice = "a scalar store rewrites its whole 64-byte line: give each writer its own, or store from UB"
+            code, message = (
+                "cache-line",
+                f"{subject} and {other} both write {what}, one of them by a scalar store",
+            )
+            advice = (
+                "a scalar store rewrites its whole 64-byte line: give each writer its own, or store from UB"
+            )
         else:
             code, advice = "race", self._fix(first, second)
             message = f"{subject} {second.use.value} {what} while {other} {_kind(first, second)} them"
@@ -84,13 +89,13 @@ class Races:
             if both_write:
                 return "give each core its own range, or combine the stores under `with atomic_add():`"
             barrier = "allcube" if a.unit.side is Side.CUBE else "allvec"
-            return f"cores are ordered only by a barrier: put {barrier}_ready() and {barrier}_wait() between them"
+            return f"only a barrier orders cores: put {barrier}_ready() and {barrier}_wait() between them"
         if a.unit.side is not b.unit.side:
             return _across_sides(first, second)
         if a.unit is not b.unit:
             return "both lanes run the same code: split the work by GetSubBlockIdx() or GetVecIdx()"
         if a.pipe is b.pipe:
-            return f"instructions on {a.pipe} can overtake each other: put bar_{str(a.pipe).lower()}() between them"
+            return f"{a.pipe} can overtake itself: put bar_{str(a.pipe).lower()}() between them"
         if (a.pipe, b.pipe) not in self._device.event_pairs[a.unit.side]:
             return "put bar_all() between them"
         pair = f"Pipe.{a.pipe}, Pipe.{b.pipe}"

@@ -36,7 +36,7 @@ class _MadeOnDemand(dict[int, Event]):
 
 
 class Unit:
-    """Number 0 is the cube. A stream issues to its pipes, and must yield while `scalar.queue` is not empty."""
+    """Number 0 is the cube. A stream issues to its pipes, and yields while `scalar.queue` is not empty."""
 
     def __init__(self, machine: "Machine", core: int, number: int, siblings: list["Unit"]) -> None:
         self.machine = machine
@@ -143,7 +143,9 @@ class Unit:
         self.machine.control_instructions += 1
         if scope is Scope.ALL_CORES:
             check_cross_core_id(flag_id)
-            self.pipes[pipe].wait(BarrierTurn(self.machine.barriers.get(self.side, flag_id), self), site, loops)
+            self.pipes[pipe].wait(
+                BarrierTurn(self.machine.barriers.get(self.side, flag_id), self), site, loops
+            )
         else:
             self.pipes[pipe].wait(self._cross_flag(scope, flag_id), site, loops)
 

@@ -16,19 +16,19 @@ _SHADOW_BUDGET = 256 * 2**20
 
 
 class Bursts(NamedTuple):
-    """The shape of a GM access: `count` runs of `run` bytes, `pitch` apart. Its offset comes at run time."""
+    """The shape of a GM access: `rows` runs of `run` bytes, `pitch` apart. Its offset comes at run time."""
 
     run: int
-    count: int
+    rows: int
     pitch: int
 
     @property
     def extent(self) -> int:
-        return (self.count - 1) * self.pitch + self.run
+        return (self.rows - 1) * self.pitch + self.run
 
     def view(self, array: Array, offset: int, dtype: np.dtype[np.generic]) -> Array:
         size = dtype.itemsize
-        return np.ndarray((self.count, self.run // size), dtype, array, offset, (self.pitch, size))
+        return np.ndarray((self.rows, self.run // size), dtype, array, offset, (self.pitch, size))
 
 
 class ShadowBudget:

@@ -19,7 +19,7 @@ class Storage:
         self.origins = Origins()
         self.shadow_budget = ShadowBudget(fast_paths)
         self.ubs = [LocalMemory(Position.UB, device.capacity[Position.UB]) for _ in range(LANES_PER_CORE)]
-        self.cube = {
+        self.cube: dict[Position, TileMemory] = {
             position: TileMemory(position, capacity, lazy=fast_paths)
             for position, capacity in device.capacity.items()
             if position is not Position.UB

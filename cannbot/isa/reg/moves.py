@@ -44,7 +44,11 @@ class Move:
         rows = as_rows(offsets)
         if isinstance(rows, slice):
             view: Array = np.ndarray(register.shape, np.uint8, data, rows.start, (rows.step, 1))
-            return partial(np.copyto, view, register) if self._op.is_store else partial(np.copyto, register, view)
+            return (
+                partial(np.copyto, view, register)
+                if self._op.is_store
+                else partial(np.copyto, register, view)
+            )
         if self._op.is_store:
             starts: Array = np.ndarray((len(data) - REPEAT + 1, REPEAT), np.uint8, data, 0, (1, 1))
             return partial(starts.__setitem__, rows, register)

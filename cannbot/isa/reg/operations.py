@@ -70,7 +70,7 @@ class Computation(RegisterOp):
 
     def tags(self, tags: Sequence[Array], ins: Sequence[Array], active: Array | None) -> Sequence[Any]:
         """The results' tags from the sources', lane for lane."""
-        return [reduce(np.maximum, tags, np.uint8(0))]
+        return [reduce(np.maximum, tags) if tags else np.uint8(0)]
 
 
 @dataclass(eq=False, kw_only=True)
@@ -226,7 +226,9 @@ class Permute(Computation):
 
 def check_index(index: Register, size: int, what: str) -> None:
     if index.dtype.is_float or index.dtype.size != size:
-        message = f"{what} needs {8 * size}-bit integer indices here, but `{index.name}` is {index.dtype.name}"
+        message = (
+            f"{what} needs {8 * size}-bit integer indices here, but `{index.name}` is {index.dtype.name}"
+        )
         raise Fault("type-error", message, f"declare it as Reg(DT.uint{8 * size})")
 
 

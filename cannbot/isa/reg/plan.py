@@ -45,9 +45,13 @@ class PlacedBatch:
         count = len(batch.results)
         firsts = [plan.rows[batch.results[0] + index] for index in range(len(self.op.dsts))]
         self._result_rows = [slice(first, first + count) for first in firsts]
-        self._input_rows = [as_rows([plan.rows[v] for v in column]) for column in zip(*batch.inputs, strict=True)]
+        self._input_rows = [
+            as_rows([plan.rows[v] for v in column]) for column in zip(*batch.inputs, strict=True)
+        ]
         arrays = [self._fetched(rows) for rows in self._input_rows]
-        self.outs = [_typed(r, plan.arena[rows]) for r, rows in zip(self.op.dsts, self._result_rows, strict=True)]
+        self.outs = [
+            _typed(r, plan.arena[rows]) for r, rows in zip(self.op.dsts, self._result_rows, strict=True)
+        ]
         self.ins = [_typed(register, rows) for register, rows in zip(self.op.srcs, arrays, strict=False)]
         #: The mask's 256 flags for each execution.
         self.flags = arrays[-1].view(np.bool_) if batch.is_masked else None

@@ -61,7 +61,7 @@ class MaskedInstruction(VectorInstruction):
                 check_field("count_per_rep", self.count_per_repeat, width, f"a repeat has {width} lanes")
                 mask = (1 << self.count_per_repeat) - 1
             runs = [(0, Lanes.masked(self.repeat, width, mask))]
-        return [(first, lanes) for first, lanes in runs if lanes.repeat and lanes.count]
+        return [(first, lanes) for first, lanes in runs if lanes.repeat and lanes.active]
 
 
 def walk(

@@ -20,7 +20,7 @@ _FLOATS = dtypes("half float")
 
 def _flag_bytes(context: Context, at: Local, lanes: Lanes, *, writes: bool) -> Walk:
     context.check_aligned(at)
-    size = lanes.count // 8
+    size = lanes.active // 8
     return packed_walk(context, at._replace(dtype=DT.uint8), lanes.repeat, size, size, writes=writes)
 
 
@@ -45,14 +45,16 @@ class Compare(VectorInstruction):
         operands = [src.at for src in self.srcs]
         self._check_in_ub("`compare`", device, self.dst, *operands)
         check_same_dtype("`compare`", *operands)
-        allowed = _FLOATS | {DT.int} if self.mode is CompareMode.EQ else _FLOATS
-        check_dtype(f"`compare` with {self.mode.name}", operands[0].dtype, allowed, device)
+        check_dtype("`compare`", operands[0].dtype, _FLOATS | {DT.int}, device)
 
     def decode(self, context: Context) -> Effect:
         check_repeat(self.repeat)
         if not self.repeat:
             return Effect()
         dtype = self.srcs[0].at.dtype
+        if dtype is DT.int and self.mode is not CompareMode.EQ:
+            message = f"a2 compares integers only for equality; {self.mode.name} was simulated as written"
+            context.report(Fault("unsupported", message, "cast both sides to float", severity="warning"))
         lanes = Lanes(self.repeat, dtype.lanes)
         srcs = [walk(context, src, lanes) for src in self.srcs]
         dst = _flag_bytes(context, self.dst, lanes, writes=True)
@@ -95,8 +97,9 @@ class Select(VectorInstruction):
         dst = walk(context, self.dst, lanes, writes=True)
         srcs = [walk(context, src, lanes) for src in self.srcs]
         if len(srcs) == 2 and any(src.footprint.overlaps(dst.footprint) for src in srcs):
-            message = f"`select` between two tensors cannot write `{dst.at.name}`, which is one of them"
-            context.report(Fault("unsupported", message, "select into a separate buffer"))
+            message = f"`select` between two tensors writes `{dst.at.name}`, which is one of them"
+            advice = "easyasc reports this as unsupported on a2: select into a separate buffer"
+            context.report(Fault("unsupported", message, advice, severity="warning"))
         if self.scalar_at:
             srcs.append(packed_walk(context, self.scalar_at, 1, 1, 0, writes=False))
         flags = _flag_bytes(context, self.flags, lanes, writes=False)

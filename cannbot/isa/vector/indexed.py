@@ -47,7 +47,8 @@ class _Indexed(VectorInstruction):
             raise Fault("alignment", message, f"offsets count bytes: multiply element indices by {size}")
         if places.min() < 0 or places.max() + size > table.buffer.size:
             raise bounds_fault(table.buffer, int(places.min()), int(places.max()) + size)
-        return (places + table.buffer.address) // size
+        places += table.buffer.address
+        return np.asarray(places // size)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -58,7 +58,7 @@ def _partly_shared(dst: Walk, src: Walk) -> bool:
 
 def _spread(dst: Walk, srcs: Sequence[Walk], passes: list[slice], scalar_tag: int) -> None:
     for repeats in passes:
-        start = np.full((len(range(dst.lanes.repeat)[repeats]), dst.lanes.count), scalar_tag, np.uint8)
+        start = np.full((len(range(dst.lanes.repeat)[repeats]), dst.lanes.active), scalar_tag, np.uint8)
         dst.write_tags(reduce(np.maximum, (src.read_tags(repeats) for src in srcs), start), repeats)
 
 
@@ -66,7 +66,8 @@ def _spread_bits(context: Context, dst: Walk, srcs: Sequence[Walk], passes: list
     """Bitwise functions combine comparison flags, in which single bits may be undefined."""
     ub = context.ub
     for repeats in passes:
-        tags, loose = np.uint8(0), np.uint8(0)
+        tags: Any = np.uint8(0)
+        loose = tags
         for src in srcs:
             where = src.index[repeats, :, None] * 2 + np.arange(2)
             own = np.where(where < src.at.buffer.end, ub.tags[where], COMPARISON)

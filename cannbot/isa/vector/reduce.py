@@ -42,18 +42,18 @@ class Reduce(MaskedInstruction):
         results = dtype.lanes // width
         context.check_aligned(self.dst, multiple=min(results * dtype.size, 32))
         src = walk(context, self.src, lanes, first, limits=_UINT16)
-        is_regular = lanes.chosen is None and (lanes.count % width == 0 or lanes.count < width)
-        width = min(width, lanes.count) if is_regular else width
+        is_regular = lanes.chosen is None and (lanes.active % width == 0 or lanes.active < width)
+        width = min(width, lanes.active) if is_regular else width
         numbers = None if is_regular else lanes.numbers
 
         # A group with no active lane is left alone, except that a pair gives 0.
         if reduction.group == "pair":
             live = (1 << results) - 1
         elif numbers is None:
-            live = (1 << lanes.count // width) - 1
+            live = (1 << lanes.active // width) - 1
         else:
             live = sum(1 << group for group in set((numbers // width).tolist()))
-        if reduction.group == "pair" and lanes.count < dtype.lanes:
+        if reduction.group == "pair" and lanes.active < dtype.lanes:
             numbers, width = lanes.numbers, 2
         kept = Lanes.masked(lanes.repeat, results, live)
         pitch = self.dst_repeat_stride * results * dtype.size
@@ -67,7 +67,7 @@ class Reduce(MaskedInstruction):
             every[:, numbers] = active
             return every.reshape(lanes.repeat, -1, width)[:, kept.numbers].reshape(-1, width)
 
-        identity, shape = reduction.identity(dtype), (lanes.repeat, kept.count)
+        identity, shape = reduction.identity(dtype), (lanes.repeat, kept.active)
 
         def compute(_: None) -> None:
             dst.write(reduction.apply(grouped(src.read(), identity)).reshape(shape))

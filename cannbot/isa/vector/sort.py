@@ -12,7 +12,15 @@ from cannbot.device.dtypes import DT, Array, DType, dtypes
 from cannbot.device.parts import Position
 from cannbot.device.profile import Device
 from cannbot.diagnostics import Fault
-from cannbot.isa.instruction import Context, Effect, Local, check_dtype, check_field, check_position, check_same_dtype
+from cannbot.isa.instruction import (
+    Context,
+    Effect,
+    Local,
+    check_dtype,
+    check_field,
+    check_position,
+    check_same_dtype,
+)
 from cannbot.isa.vector.base import VectorInstruction, check_repeat
 from cannbot.isa.vector.walk import Walk, packed_walk, tracked
 

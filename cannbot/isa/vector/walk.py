@@ -16,10 +16,10 @@ EVERY = slice(None)
 
 
 class Lanes(NamedTuple):
-    """Which lanes of each repeat take part: the first `count`, or those `chosen` if they are no prefix."""
+    """Which lanes of each repeat take part: the first `active`, or those `chosen` if they are no prefix."""
 
     repeat: int
-    count: int
+    active: int
     chosen: tuple[int, ...] | None = None
 
     @classmethod
@@ -32,20 +32,27 @@ class Lanes(NamedTuple):
 
     @property
     def numbers(self) -> Array:
-        return np.arange(self.count) if self.chosen is None else np.array(self.chosen)
+        return np.arange(self.active) if self.chosen is None else np.array(self.chosen)
 
 
 class Walk:
     """Reads and writes an operand as a (repeat, lanes) array. Strides are in bytes."""
 
     def __init__(
-        self, context: Context, at: Local, lanes: Lanes, block_stride: int, repeat_stride: int, *, writes: bool
+        self,
+        context: Context,
+        at: Local,
+        lanes: Lanes,
+        block_stride: int,
+        repeat_stride: int,
+        *,
+        writes: bool,
     ) -> None:
         self.at = at
         self.lanes = lanes
         self._context = context
         self._size = at.dtype.size
-        if lanes.chosen is None and lanes.count <= at.dtype.C0:
+        if lanes.chosen is None and lanes.active <= at.dtype.C0:
             block_stride = BLOCK
         self._block_stride = block_stride
         self._repeat_stride = repeat_stride if lanes.repeat > 1 else 0
@@ -59,8 +66,8 @@ class Walk:
         if self.lanes.chosen is not None:
             return [strided(start + int(offset), self._size, repeats) for offset in self._lane_offsets]
         if self._block_stride == BLOCK:
-            return [strided(start, self.lanes.count * self._size, repeats)]
-        blocks, rest = divmod(self.lanes.count, c0)
+            return [strided(start, self.lanes.active * self._size, repeats)]
+        blocks, rest = divmod(self.lanes.active, c0)
         regions = [strided(start, BLOCK, (blocks, self._block_stride), repeats)]
         if rest:
             regions.append(strided(start + blocks * self._block_stride, rest * self._size, repeats))
@@ -69,16 +76,16 @@ class Walk:
     def _rows(self, array: Array, dtype: np.dtype[Any]) -> Array | None:
         if self.lanes.chosen is not None or self._block_stride != BLOCK:
             return None
-        shape = self.lanes.repeat, self.lanes.count
+        shape = self.lanes.repeat, self.lanes.active
         return np.ndarray(shape, dtype, array, self.at.address, (self._repeat_stride, self._size))
 
     @cached_property
     def blocks(self) -> Array | None:
         """The operand as a (repeat, block, element) view, if it is made of whole blocks."""
         dtype = self.at.dtype
-        if self.lanes.chosen is not None or self.lanes.count % dtype.C0:
+        if self.lanes.chosen is not None or self.lanes.active % dtype.C0:
             return None
-        shape = self.lanes.repeat, self.lanes.count // dtype.C0, dtype.C0
+        shape = self.lanes.repeat, self.lanes.active // dtype.C0, dtype.C0
         strides = self._repeat_stride, self._block_stride, self._size
         return np.ndarray(shape, dtype.numpy, self._context.ub.data, self.at.address, strides)
 
@@ -86,7 +93,7 @@ class Walk:
     def block_numbers(self) -> Array:
         """For `blocks`, the number of each block in UB."""
         starts = self.at.address + np.arange(self.lanes.repeat)[:, None] * self._repeat_stride
-        numbers: Array = (starts + np.arange(self.lanes.count // self.at.dtype.C0) * self._block_stride) >> 5
+        numbers: Array = (starts + np.arange(self.lanes.active // self.at.dtype.C0) * self._block_stride) >> 5
         return numbers
 
     @property
@@ -149,7 +156,7 @@ class Walk:
     @property
     def revisits(self) -> bool:
         """Whether two repeats share an element."""
-        blocks = align(self.lanes.count * self._size, BLOCK) // BLOCK
+        blocks = align(self.lanes.active * self._size, BLOCK) // BLOCK
         last = int(self._lane_offsets[-1]) if self.lanes.chosen else (blocks - 1) * self._block_stride
         if self.lanes.repeat == 1 or self._repeat_stride > last:
             return False

@@ -58,7 +58,8 @@ def allocate(program: Program, ranges: Ranges, findings: Findings) -> Placement:
             names = [f"{allocation.name}[{slot}]" for slot in range(allocation.slots)]
             names = names if allocation.slots > 1 else [allocation.name]
             placement.slots[allocation] = [
-                Buffer(name, position, end + slot * size, size, allocation.site) for slot, name in enumerate(names)
+                Buffer(name, position, end + slot * size, size, allocation.site)
+                for slot, name in enumerate(names)
             ]
             end += allocation.slots * size
         placement.used[position] = max(placement.used[position], end)
@@ -67,7 +68,8 @@ def allocate(program: Program, ranges: Ranges, findings: Findings) -> Placement:
         if position is Position.UB and end > device.safe_ub:
             fault = Fault(
                 "capacity",
-                f"{end} bytes of UB are in use, but calls such as `select` take all above {device.safe_ub} as scratch",
+                f"{end} bytes of UB are in use, but calls such as `select` "
+                f"take all above {device.safe_ub} as scratch",
                 f"keep within {device.safe_ub // 1024} KiB to be safe",
                 site=allocations[-1].site,
                 severity="note",
@@ -77,7 +79,11 @@ def allocate(program: Program, ranges: Ranges, findings: Findings) -> Placement:
 
 
 def _overfull(
-    position: Position, used: int, device: Device, shapes: dict[Allocation, tuple[int, int, DType]], placed: Placement
+    position: Position,
+    used: int,
+    device: Device,
+    shapes: dict[Allocation, tuple[int, int, DType]],
+    placed: Placement,
 ) -> Fault:
     limit = device.capacity[position]
     totals = {allocation: sum(slot.size for slot in placed.slots[allocation]) for allocation in shapes}
@@ -94,7 +100,10 @@ def _overfull(
     else:
         advice = f"shrink every tile to {100 * limit // used}% of its size, or use fewer slots"
     related = [
-        Related.at(each.site, f"`{each.name}` takes {total} bytes" + (f" in {each.slots} slots" if each.slots > 1 else ""))
+        Related.at(
+            each.site,
+            f"`{each.name}` takes {total} bytes" + (f" in {each.slots} slots" if each.slots > 1 else ""),
+        )
         for each, total in sorted(totals.items(), key=lambda item: -item[1])
     ]
     message = f"{position} is overfull: its buffers take {used} bytes, and {device.name} has {limit}"

@@ -72,9 +72,14 @@ def _operands(statement: Issue | Call) -> Iterator[tuple[Pointer | GlobalSymbol,
             yield statement.areas[inner.op.area], inner.op.is_store
 
 
-def _distinct(operands: Iterator[tuple[Pointer | GlobalSymbol, bool]]) -> list[tuple[Pointer | GlobalSymbol, bool]]:
+def _distinct(
+    operands: Iterator[tuple[Pointer | GlobalSymbol, bool]],
+) -> list[tuple[Pointer | GlobalSymbol, bool]]:
     by_slot = {
-        (*((operand.allocation, operand.slot) if isinstance(operand, Pointer) else (operand,)), writes): (operand, writes)
+        (*((operand.allocation, operand.slot) if isinstance(operand, Pointer) else (operand,)), writes): (
+            operand,
+            writes,
+        )
         for operand, writes in operands
     }
     return list(by_slot.values())
@@ -92,7 +97,9 @@ def _accesses(block: Block, around: tuple[Statement, ...] = ()) -> Iterator[_Acc
             if isinstance(operand, Pointer):
                 if statement.is_synced or operand.allocation.is_hidden:
                     extent = statement.dst_extent if writes and isinstance(statement, Issue) else None
-                    yield _Access((side or Side.VEC, operand.allocation), operand.slot, pipe, writes, extent, path)
+                    yield _Access(
+                        (side or Side.VEC, operand.allocation), operand.slot, pipe, writes, extent, path
+                    )
             elif statement.is_synced and isinstance(statement, Issue) and not (pipe is Pipe.S and writes):
                 for each in [side] if side else Side:
                     yield _Access((each, operand), 0, pipe, writes, statement.gm_extent, path)
@@ -137,10 +144,10 @@ class _Synchroniser:
                     self._before[statement].append(Await(*use))
                 if (src, writes) == kind:
                     self._after[statement].append(Mark(*use))
-                elif access.pipe not in (src, dst) and isinstance(buffer, Allocation):
-                    # Whatever comes next waits for this access, which has just waited for that one.
-                    if access.writes or src is dst:
-                        self._after[statement].append(Forget(*use))
+                # Whatever comes next waits for this access, which has just waited for that one.
+                is_covered = access.pipe not in (src, dst) and (access.writes or src is dst)
+                if is_covered and isinstance(buffer, Allocation):
+                    self._after[statement].append(Forget(*use))
 
     def _add_posts(self, accesses: list[_Access], place: int) -> None:
         access = accesses[place]
@@ -160,13 +167,17 @@ class _Synchroniser:
             posts = [channel for channel in self._posts.get(statement, ()) if channel not in posted_next]
             backwards += [Post(statement.site, channel) for channel in posts]
             posted_next = {channel for channel in (*posts, *posted_next) if _is_in_run(statement, channel)}
-            backwards += reversed([*self._before.get(statement, ()), statement, *self._after.get(statement, ())])
+            backwards += reversed(
+                [*self._before.get(statement, ()), statement, *self._after.get(statement, ())]
+            )
         block[:] = reversed(backwards)
 
 
 def _is_in_run(statement: Statement, channel: Channel) -> bool:
     if isinstance(statement, Issue):
-        return statement.side is channel.side and statement.pipe is channel.src and statement.pipe is not Pipe.V
+        return (
+            statement.side is channel.side and statement.pipe is channel.src and statement.pipe is not Pipe.V
+        )
     return isinstance(statement, Assign | Require)
 
 

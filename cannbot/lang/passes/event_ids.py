@@ -16,12 +16,13 @@ def assign_event_ids(program: Program, ranges: Ranges) -> dict[Symbol, int]:
     device = program.device
     holders: defaultdict[tuple[Pipe, Pipe], _Holders] = defaultdict(dict)
     for statement in walk(program.body):
-        if isinstance(statement, Issue) and isinstance(flag := statement.instruction, SetFlag | WaitFlag):
-            if not statement.is_named_event:
-                low, high = ranges.of(flag.event_id)
-                for event_id in (number for number in range(device.event_ids) if low <= number <= high):
-                    holder = Related.at(statement.site, f"id {event_id} is used here")
-                    holders[flag.src, flag.dst].setdefault(event_id, holder)
+        if not isinstance(statement, Issue) or statement.is_named_event:
+            continue
+        if isinstance(flag := statement.instruction, SetFlag | WaitFlag):
+            low, high = ranges.of(flag.event_id)
+            for event_id in (number for number in range(device.event_ids) if low <= number <= high):
+                holder = Related.at(statement.site, f"id {event_id} is used here")
+                holders[flag.src, flag.dst].setdefault(event_id, holder)
 
     def take(pair: tuple[Pipe, Pipe], limit: int, site: Site, who: str) -> int:
         event_id = next((number for number in range(limit) if number not in holders[pair]), None)
@@ -36,13 +37,21 @@ def assign_event_ids(program: Program, ranges: Ranges) -> dict[Symbol, int]:
         holders[pair][event_id] = Related.at(site, f"id {event_id} is held by {who}")
         return event_id
 
-    channels = [channel for channel in program.channels if (channel.src, channel.dst) in device.event_pairs[channel.side]]
+    channels = [
+        channel
+        for channel in program.channels
+        if (channel.src, channel.dst) in device.event_pairs[channel.side]
+    ]
     for channel in channels:
-        channel.event_ids = [take((channel.src, channel.dst), device.unreserved_event_ids, channel.site, "auto_sync")]
+        channel.event_ids = [
+            take((channel.src, channel.dst), device.unreserved_event_ids, channel.site, "auto_sync")
+        ]
     event_ids = {
         request.event_id: take((request.src, request.dst), device.event_ids, request.site, "an event")
         for request in program.event_requests
     }
     for channel in channels:
-        channel.event_ids += sorted(set(range(device.unreserved_event_ids)) - set(holders[channel.src, channel.dst]))
+        channel.event_ids += sorted(
+            set(range(device.unreserved_event_ids)) - set(holders[channel.src, channel.dst])
+        )
     return event_ids

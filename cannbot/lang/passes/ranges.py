@@ -57,7 +57,9 @@ class Ranges:
         self._sources: defaultdict[Symbol, list[Assign | Loop]] = defaultdict(list)
         for statement in walk(program.body):
             if isinstance(statement, Assign | Loop):
-                self._sources[statement.target if isinstance(statement, Assign) else statement.index].append(statement)
+                self._sources[statement.target if isinstance(statement, Assign) else statement.index].append(
+                    statement
+                )
 
     def of(self, value: Value, depth: int = 0) -> Range:
         if not isinstance(value, Symbol):

@@ -115,7 +115,9 @@ def cast(dst: Target, src: RegValue, config: CastConfig | None = None, mask: Mas
 
 
 @on_device("a5")
-def compare(dst: MaskReg, src1: RegValue, src2: RegValue | Scalar, mode: CompareMode, mask: Mask = None) -> None:
+def compare(
+    dst: MaskReg, src1: RegValue, src2: RegValue | Scalar, mode: CompareMode, mask: Mask = None
+) -> None:
     expect(dst, MaskReg, "dst").assign(compared(operand(src1), src2, mode), mask)
 
 
@@ -202,7 +204,9 @@ def update_mask(dst: MaskReg, cnt: Scalar) -> None:
 
 
 def move_mask_spr(dst: MaskReg) -> None:
-    raise Fault("unsupported", "`move_mask_spr` is not modelled", "build the mask with update_mask or a comparison")
+    raise Fault(
+        "unsupported", "`move_mask_spr` is not modelled", "build the mask with update_mask or a comparison"
+    )
 
 
 def ub_to_reg(dst: Reg, src: Tensor, blk_stride: int = 1, mask: Mask = None) -> None:
@@ -224,9 +228,13 @@ def ub_to_reg_continuous(dst: Reg, src: Tensor, loaddist: LoadDist = LoadDist.NO
     _target(dst).assign(expect(src, Tensor, "src").but(load_dist=expect(loaddist, LoadDist, "loaddist")))
 
 
-def reg_to_ub_continuous(dst: Tensor, src: RegValue, mask: Mask = None, storedist: StoreDist = StoreDist.NORMAL) -> None:
+def reg_to_ub_continuous(
+    dst: Tensor, src: RegValue, mask: Mask = None, storedist: StoreDist = StoreDist.NORMAL
+) -> None:
     """The mask is obeyed lane by lane."""
-    operand(src).store_to(expect(dst, Tensor, "dst"), expect(storedist, StoreDist, "storedist"), mask_register(mask))
+    operand(src).store_to(
+        expect(dst, Tensor, "dst"), expect(storedist, StoreDist, "storedist"), mask_register(mask)
+    )
 
 
 def ub_to_reg_single(dst: Reg, src: Tensor) -> None:

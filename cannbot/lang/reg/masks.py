@@ -8,10 +8,27 @@ import numpy as np
 from cannbot.device.dtypes import DType
 from cannbot.diagnostics import Fault
 from cannbot.isa.arithmetic import FUNCTIONS, CompareMode
-from cannbot.isa.reg.operations import Choose, CompareLanes, MakeMask, MaskLogic, MaskType, Register, RepackMask
+from cannbot.isa.reg.operations import (
+    Choose,
+    CompareLanes,
+    MakeMask,
+    MaskLogic,
+    MaskType,
+    Register,
+    RepackMask,
+)
 from cannbot.isa.reg.transfers import StoreDist
 from cannbot.lang.reg.steps import new_register, step
-from cannbot.lang.reg.values import Lazy, RegValue, Thinned, combined, filled, mask_register, operand, unused_expressions
+from cannbot.lang.reg.values import (
+    Lazy,
+    RegValue,
+    Thinned,
+    combined,
+    filled,
+    mask_register,
+    operand,
+    unused_expressions,
+)
 from cannbot.lang.scalar_functions import Max
 from cannbot.lang.scalars import Scalar, Var, index_of, is_scalar, value_of
 from cannbot.lang.tensors import Tensor
@@ -39,7 +56,9 @@ class MaskValue:
         """a where the mask is set, b elsewhere."""
         dtype = next((operand_.dtype for operand_ in (a, b) if not is_scalar(operand_)), self.dtype)
         values = [filled(value, dtype) if is_scalar(value) else operand(value) for value in (a, b)]
-        return combined(values, lambda dst, srcs, _: step(Choose, dsts=(dst,), srcs=tuple(srcs), mask=self.register()))
+        return combined(
+            values, lambda dst, srcs, _: step(Choose, dsts=(dst,), srcs=tuple(srcs), mask=self.register())
+        )
 
     def __and__(self, other: "MaskValue") -> "MaskValue":
         return logic(np.logical_and, self, other)
@@ -54,7 +73,9 @@ class MaskValue:
         return logic(np.logical_not, self)
 
     def __bool__(self) -> bool:
-        raise Fault("type-error", "a mask cannot be tested with `if`, `and` or `or`", "use select, `&` and `|`")
+        raise Fault(
+            "type-error", "a mask cannot be tested with `if`, `and` or `or`", "use select, `&` and `|`"
+        )
 
 
 def logic(apply: Callable[..., Any], *masks: MaskValue) -> MaskValue:
@@ -71,7 +92,11 @@ def compared(left: RegValue, right: Any, mode: CompareMode) -> MaskValue:
     def into(dst: Register, active: Register | None) -> None:
         srcs = (left.part(0),) if is_scalar(right) else (left.part(0), operand(right).part(0))
         scalar, dtype = (value_of(right), left.dtype) if is_scalar(right) else (None, None)
-        options = {"mode": expect(mode, CompareMode, "mode"), "device": current().device, "scalar_dtype": dtype}
+        options = {
+            "mode": expect(mode, CompareMode, "mode"),
+            "device": current().device,
+            "scalar_dtype": dtype,
+        }
         step(CompareLanes, scalar, dsts=(dst,), srcs=srcs, mask=active, **options)
 
     return MaskValue(left.dtype, into)

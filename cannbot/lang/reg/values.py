@@ -33,11 +33,15 @@ def mask_register(mask: Any) -> Register | None:
     return None if mask is None else expect(mask, MaskValue, "mask").register()
 
 
-def combined(values: "list[RegValue]", emit: Callable[[Register, list[Register], Register | None], Any]) -> "Lazy":
+def combined(
+    values: "list[RegValue]", emit: Callable[[Register, list[Register], Register | None], Any]
+) -> "Lazy":
     """A value of the first operand's dtype. A single register pairs with every part of a list."""
     counts = {value.count for value in values} - {None}
     if len(counts) > 1:
-        raise Fault("type-error", f"register lists of {sorted(map(str, counts))} registers cannot be combined")
+        raise Fault(
+            "type-error", f"register lists of {sorted(map(str, counts))} registers cannot be combined"
+        )
     singles: dict[int, Register] = {}
 
     def into(dst: Register, i: int, mask: Register | None) -> None:
@@ -67,7 +71,11 @@ def _binary(name: str, scalar_name: str = "") -> Callable[["RegValue", Any], "La
             return NotImplemented  # type: ignore[no-any-return]
         if not is_scalar(other):
             return applied(name, self, other)
-        return applied(scalar_name, self, scalar=other) if scalar_name else applied(name, self, filled(other, self.dtype))
+        return (
+            applied(scalar_name, self, scalar=other)
+            if scalar_name
+            else applied(name, self, filled(other, self.dtype))
+        )
 
     return method
 
@@ -127,7 +135,11 @@ class RegValue:
         for i in range(self.count or 1):
             register = self.part(i) if self.dtype else self._as(dst.dtype, i)
             steps.store(dst[stored], register, dist, mask)
-            thinning = {StoreDist.DOWNSAMPLE: 2, StoreDist.PACK4: 4}.get(dist, 1) if register.dtype is dst.dtype else 1
+            thinning = (
+                {StoreDist.DOWNSAMPLE: 2, StoreDist.PACK4: 4}.get(dist, 1)
+                if register.dtype is dst.dtype
+                else 1
+            )
             stored += 1 if dist is StoreDist.SINGLE_VALUE else register.dtype.lanes // thinning
 
     def _as(self, dtype: DType, i: int) -> Register:
@@ -164,8 +176,8 @@ class RegValue:
     __le__ = _comparison(CompareMode.LE)
     __gt__ = _comparison(CompareMode.GT)
     __ge__ = _comparison(CompareMode.GE)
-    __eq__ = _comparison(CompareMode.EQ)  # type: ignore[assignment]
-    __ne__ = _comparison(CompareMode.NE)  # type: ignore[assignment]
+    __eq__ = _comparison(CompareMode.EQ)
+    __ne__ = _comparison(CompareMode.NE)
     __hash__ = object.__hash__
 
     def __sub__(self, other: Any) -> "Lazy":
@@ -197,7 +209,9 @@ class RegValue:
 
     def dup(self) -> "Lazy":
         """Lane 0 in every lane."""
-        return combined([self], lambda dst, srcs, mask: step(BroadcastLane, dsts=(dst,), srcs=tuple(srcs), mask=mask))
+        return combined(
+            [self], lambda dst, srcs, mask: step(BroadcastLane, dsts=(dst,), srcs=tuple(srcs), mask=mask)
+        )
 
     def astype(self, dtype: DType | None, cfg: CastConfig | None = None) -> "Lazy":
         """With no config, it rounds to even."""
@@ -209,11 +223,15 @@ class RegValue:
 
     def gather(self, index: "RegValue") -> "Lazy":
         """Lane i is this value's lane index[i]."""
-        return combined([self, operand(index)], lambda d, srcs, m: step(Permute, dsts=(d,), srcs=tuple(srcs), mask=m))
+        return combined(
+            [self, operand(index)], lambda d, srcs, m: step(Permute, dsts=(d,), srcs=tuple(srcs), mask=m)
+        )
 
     def gather_mask(self, mask: Any) -> "Lazy":
         """The active lanes, packed towards lane 0."""
-        return combined([self], lambda d, srcs, _: step(Squeeze, dsts=(d,), srcs=tuple(srcs), mask=mask_register(mask)))
+        return combined(
+            [self], lambda d, srcs, _: step(Squeeze, dsts=(d,), srcs=tuple(srcs), mask=mask_register(mask))
+        )
 
     def single_value(self) -> "Thinned":
         """As a store: lane 0 alone."""
@@ -228,7 +246,9 @@ class RegValue:
         return Thinned(self, StoreDist.PACK4)
 
     def __bool__(self) -> bool:
-        raise Fault("type-error", "a register cannot be tested with `if`", "compare into a MaskReg, and select")
+        raise Fault(
+            "type-error", "a register cannot be tested with `if`", "compare into a MaskReg, and select"
+        )
 
 
 class Lazy(RegValue):
@@ -298,16 +318,16 @@ class _Registers(RegValue, Assignable):
     def __ilshift__(self, value: Any) -> Self:
         return self.assign(value)
 
-    def __iadd__(self, other: Any) -> Self:
+    def __iadd__(self, other: Any) -> Any:
         return self.assign(self + other)
 
-    def __isub__(self, other: Any) -> Self:
+    def __isub__(self, other: Any) -> Any:
         return self.assign(self - other)
 
-    def __imul__(self, other: Any) -> Self:
+    def __imul__(self, other: Any) -> Any:
         return self.assign(self * other)
 
-    def __itruediv__(self, other: Any) -> Self:
+    def __itruediv__(self, other: Any) -> Any:
         return self.assign(self / other)
 
     def fill(self, value: Scalar) -> Self:
@@ -362,7 +382,12 @@ class RegList(_Registers):
         if not -len(self.registers) <= key < len(self.registers):
             raise Fault("bounds", f"index {key} lies outside a RegList of {self.count}")
         reg = Reg.__new__(Reg)
-        reg.dtype, reg.count, reg.registers, reg.storage = self.dtype, None, [self.registers[key]], self.storage
+        reg.dtype, reg.count, reg.registers, reg.storage = (
+            self.dtype,
+            None,
+            [self.registers[key]],
+            self.storage,
+        )
         return reg
 
     def __len__(self) -> int:

@@ -32,7 +32,9 @@ def _trace_call(body: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[st
     with tracer.inside(call, call.body):
         result = body(*map(_by_value, args), **{name: _by_value(value) for name, value in kwargs.items()})
     if result is not None:
-        raise Fault("type-error", "a @vf() function returns nothing", "store its results to UB", site=call.site)
+        raise Fault(
+            "type-error", "a @vf() function returns nothing", "store its results to UB", site=call.site
+        )
     assigned = {statement.target for statement in walk(call.body) if isinstance(statement, Assign)}
     if any(area.slot in assigned for area in call.areas):
         message = "a @vf() function cannot choose a buffer's slot"

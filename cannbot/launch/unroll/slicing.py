@@ -52,7 +52,13 @@ def symbols_read_by(statement: Statement) -> list[Symbol]:
 def symbol_set_by(statement: Statement) -> Symbol | None:
     if isinstance(statement, Assign):
         return statement.target
-    return statement.result if isinstance(statement, Issue) else statement.index if isinstance(statement, Loop) else None
+    return (
+        statement.result
+        if isinstance(statement, Issue)
+        else statement.index
+        if isinstance(statement, Loop)
+        else None
+    )
 
 
 def _sides_of(statement: Statement) -> Iterable[Side]:
@@ -108,7 +114,8 @@ class Slicer:
         idle = [
             statement
             for statement in self._parents
-            if isinstance(statement, Loop) or (isinstance(statement, Assign) and statement.is_checked and statement.operator in _CAN_FAULT)
+            if isinstance(statement, Loop)
+            or (isinstance(statement, Assign) and statement.is_checked and statement.operator in _CAN_FAULT)
             if not any(statement in own for own in kept.values())
         ]
         kept[sides[-1]] |= self._closure(idle)
@@ -132,7 +139,11 @@ class Slicer:
     def loaded_symbols(self) -> set[Symbol]:
         """The scalars that may hold something read from memory, and so may be undefined."""
         loaded = {s.result for s in self._parents if isinstance(s, Issue) and s.result}
-        assignments = [statement for statement in self._parents if isinstance(statement, Assign)] if loaded else []
-        while more := {a.target for a in assignments if a.target not in loaded and loaded.intersection(self.reads[a])}:
+        assignments = (
+            [statement for statement in self._parents if isinstance(statement, Assign)] if loaded else []
+        )
+        while more := {
+            a.target for a in assignments if a.target not in loaded and loaded.intersection(self.reads[a])
+        }:
             loaded |= more
         return loaded

@@ -47,7 +47,9 @@ class Line(NamedTuple):
 
 
 class SourceWriter:
-    def __init__(self, slicer: Slicer, side: Side, kept: set[Statement], arguments: Iterable[Symbol], body: Block) -> None:
+    def __init__(
+        self, slicer: Slicer, side: Side, kept: set[Statement], arguments: Iterable[Symbol], body: Block
+    ) -> None:
         self._slicer, self._side, self._kept = slicer, side, kept
         self._loaded = slicer.loaded_symbols()
         self.symbols: dict[Symbol, str] = {symbol: f"v{number}" for number, symbol in enumerate(arguments)}
@@ -62,10 +64,16 @@ class SourceWriter:
         head = [f"[{', '.join(self.symbols.values())}] = arguments", "l0 = ()", "S = u.scalar"]
         head += [f"{pipe} = u.pipes[Pipe.{pipe}].issue" for pipe in PIPES[side] if pipe is not Pipe.S]
         self._block(body)
-        head += [f"{name} = Signals(u, channels[{number}])" for number, name in enumerate(self.channels.values())]
+        head += [
+            f"{name} = Signals(u, channels[{number}])" for number, name in enumerate(self.channels.values())
+        ]
         for ticket, name in self._tickets.items():
             signals = self.channels[ticket.channel]
-            head.append(f"{name} = RangedTickets({signals}, {ticket.slots})" if ticket.has_extent else f"{name} = [0] * {ticket.slots}")
+            head.append(
+                f"{name} = RangedTickets({signals}, {ticket.slots})"
+                if ticket.has_extent
+                else f"{name} = [0] * {ticket.slots}"
+            )
         tail = [*(f"{name}.drain()" for name in self.channels.values()), _YIELD]
         self.lines = [
             *self._functions,
@@ -115,7 +123,9 @@ class SourceWriter:
     def _loop(self, loop: Loop) -> None:
         index, outer = self._name(loop.index), self._loops
         bounds = ", ".join(map(self._name, (loop.start, loop.stop, loop.step)))
-        self._write(f"for {index} in {'trips_until_break' if self._slicer.can_break(loop) else 'trips'}({bounds}):")
+        self._write(
+            f"for {index} in {'trips_until_break' if self._slicer.can_break(loop) else 'trips'}({bounds}):"
+        )
         if not loop.is_hidden:
             self._loops = f"l{self._depth}"
         self._nested(loop.body, "pass" if loop.is_hidden else f"{self._loops} = {outer} + ({index},)")
@@ -134,7 +144,8 @@ class SourceWriter:
         condition = self._name(require.condition)
         if require.condition in self._loaded:  # leave an undefined address for the instruction to report
             condition = f"({condition}.__class__ is Undefined or {condition})"
-        self._write(f"if not {condition}: raise statements[{self._number(require)}].fault(*{self._tuple(require.values)})")
+        fault = f"statements[{self._number(require)}].fault(*{self._tuple(require.values)})"
+        self._write(f"if not {condition}: raise {fault}")
 
     def _lookup(self, statement: Statement, key: str) -> None:
         number = self._number(statement)
@@ -166,7 +177,9 @@ class SourceWriter:
         else:
             operand = self._name(issue.scalars[0]) if issue.scalars else offset
         has_unit_flag = getattr(instruction, "unit_flag", 0) != 0
-        pipe = "u.issue_with_unit_flag" if has_unit_flag else "S.issue" if issue.pipe is Pipe.S else issue.pipe
+        pipe = (
+            "u.issue_with_unit_flag" if has_unit_flag else "S.issue" if issue.pipe is Pipe.S else issue.pipe
+        )
         self._write(f"{pipe}(op, {operand}, {self._loops})")
 
     def _control(self, issue: Issue) -> None:
@@ -174,7 +187,8 @@ class SourceWriter:
         match control:
             case sync.SetFlag() | sync.WaitFlag():
                 method = "set_flag" if isinstance(control, sync.SetFlag) else "wait_flag"
-                self._write(f"u.{method}(Pipe.{control.src}, Pipe.{control.dst}, {self._name(control.event_id)}, {where})")
+                event_id = self._name(control.event_id)
+                self._write(f"u.{method}(Pipe.{control.src}, Pipe.{control.dst}, {event_id}, {where})")
             case sync.CrossCoreSet() | sync.CrossCoreWait():
                 method = "cross_set" if isinstance(control, sync.CrossCoreSet) else "cross_wait"
                 flag_id = self._name(control.flag_id)
@@ -195,7 +209,12 @@ class SourceWriter:
     def _call(self, call: Call) -> None:
         inner = [statement for statement in walk(call.body) if statement in self._kept]
         own = {symbol_set_by(statement) for statement in inner}
-        free = {symbol: None for statement in inner for symbol in self._slicer.reads[statement] if symbol not in own}
+        free = {
+            symbol: None
+            for statement in inner
+            for symbol in self._slicer.reads[statement]
+            if symbol not in own
+        }
         number, outer = len(self.statements), (self._lines, self._depth, self._loops)
         self._lookup(call, f"({self._tuple(area.slot for area in call.areas)}, {self._tuple(free)})")
         self._write(f"V(op, None, {self._loops})")
@@ -214,7 +233,10 @@ class SourceWriter:
     def _ticket(self, use: TicketUse) -> tuple[str, str, str]:
         """The names of its channel and its tickets, and its slot with any extent."""
         tickets = self._tickets.setdefault(use.ticket, f"t{len(self._tickets)}")
-        ends = [f"index({self._name(end)})" if end in self._loaded else self._name(end) for end in use.extent or ()]
+        ends = [
+            f"index({self._name(end)})" if end in self._loaded else self._name(end)
+            for end in use.extent or ()
+        ]
         extent = ", ".join(ends) or "0, inf"
         return self._signals(use.ticket.channel), tickets, f"{self._name(use.slot)}, {extent}"
 

@@ -55,7 +55,9 @@ class CompiledStream:
         self._trips_left = MOST_TRIPS
         self._noted: set[int] = set()
         #: For each lane and statement, its ops by the values of their fields. All cores share them.
-        self._known: list[list[dict[Any, Op]]] = [[{} for _ in self._statements] for _ in range(LANES_PER_CORE)]
+        self._known: list[list[dict[Any, Op]]] = [
+            [{} for _ in self._statements] for _ in range(LANES_PER_CORE)
+        ]
         self._register_code: dict[tuple[int, tuple[Any, ...]], RegisterCode] = {}
         self._names: dict[str, Any] = {
             **HELPERS,
@@ -83,12 +85,16 @@ class CompiledStream:
             self._stop(unit, error)
 
     def _stop(self, unit: Unit, error: Exception) -> None:
-        frames = [(frame, line) for frame, line in walk_tb(error.__traceback__) if frame.f_code.co_filename == _FILE]
+        frames = [
+            (frame, line) for frame, line in walk_tb(error.__traceback__) if frame.f_code.co_filename == _FILE
+        ]
         lines = [(frame.f_locals, self._source.lines[number - 1]) for frame, number in frames]
         loops = tuple(value for variables, line in lines for value in variables.get(line.loops, ()))
         statement = lines[-1][1].statement
         if isinstance(error, ZeroDivisionError):
-            error = Fault("scalar-fault", "division by zero", "guard it with `if`; `and` does not short-circuit")
+            error = Fault(
+                "scalar-fault", "division by zero", "guard it with `if`; `and` does not short-circuit"
+            )
         elif not isinstance(error, Fault):
             message = "this uses a value that is computed only in a branch or loop that did not run"
             error = Fault("uninitialized", message, "declare the Var before it, and assign with `<<=`")
@@ -110,7 +116,9 @@ class CompiledStream:
     @staticmethod
     def _range(start: int, stop: int, step: int) -> range:
         if step == 0:
-            raise Fault("scalar-fault", "this loop's step is 0, so it would never end", "make the step positive")
+            raise Fault(
+                "scalar-fault", "this loop's step is 0, so it would never end", "make the step positive"
+            )
         return range(start, stop, step)
 
     def _spend(self, trips: int) -> None:
@@ -125,7 +133,9 @@ class CompiledStream:
             op = unit.decode(self._vector_function(statement, number, *key), Pipe.V, statement.site, loops)
         else:
             values = dict(zip(symbols_in(statement.instruction), key, strict=False))
-            op = unit.decode(self._bound(statement.instruction, values), statement.pipe, statement.site, loops)
+            op = unit.decode(
+                self._bound(statement.instruction, values), statement.pipe, statement.site, loops
+            )
         self._known[unit.lane][number][key] = op
         return op
 
@@ -141,10 +151,14 @@ class CompiledStream:
             parts = [self._bound(part, values) for part in value]
             return tuple(parts) if type(value) is tuple else type(value)(*parts)
         if isinstance(value, Instruction):
-            return replace(value, **{f.name: self._bound(getattr(value, f.name), values) for f in fields(value)})
+            return replace(
+                value, **{f.name: self._bound(getattr(value, f.name), values) for f in fields(value)}
+            )
         return value
 
-    def _vector_function(self, call: Call, number: int, slots: tuple[int, ...], scalars: tuple[Any, ...]) -> VectorFunction:
+    def _vector_function(
+        self, call: Call, number: int, slots: tuple[int, ...], scalars: tuple[Any, ...]
+    ) -> VectorFunction:
         if (number, scalars) not in self._register_code:
             executions: list[Any] = []
             outer, self._trips_left = self._trips_left, MOST_REGISTER_STEPS
@@ -152,11 +166,15 @@ class CompiledStream:
                 self._names[f"function{number}"](executions.append, *scalars)
             except Fault as fault:
                 if fault.code == "limit":
-                    fault.message = f"one call of a @vf() function may loop {MOST_REGISTER_STEPS:,} times in all"
+                    fault.message = (
+                        f"one call of a @vf() function may loop {MOST_REGISTER_STEPS:,} times in all"
+                    )
                 raise
             self._trips_left = outer
             self._register_code[number, scalars] = RegisterCode(executions)
-        areas = tuple(self._buffers[area.allocation][slot] for area, slot in zip(call.areas, slots, strict=True))
+        areas = tuple(
+            self._buffers[area.allocation][slot] for area, slot in zip(call.areas, slots, strict=True)
+        )
         return VectorFunction(areas=areas, code=self._register_code[number, scalars])
 
     def _note(self, number: int) -> None:

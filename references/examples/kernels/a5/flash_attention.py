@@ -1,0 +1,144 @@
+"""out = softmax(q @ k.T / sqrt(D)) @ v in float16, for any number of heads, queries and keys; D = 128.
+
+Online softmax, cube-vec-cube-vec. Each round scores one tile of keys and finishes the tile before it,
+so the cube stays a step ahead of the lanes. Nothing passes through GM: L0C goes to UB, and UB to L1.
+"""
+
+import numpy as np
+
+from cannbot.a5 import *
+
+D = TILE = 128
+HALF = TILE // 2  # the rows of one lane, which is also one register of floats
+MASKED = -1e30
+
+
+@vf()
+def start_rows(peaks: Tensor, norms: Tensor, total: Tensor):
+    filler = Reg(DT.float)
+    peaks <<= filler.fill(MASKED)
+    norms <<= filler.fill(0.0)
+    for at in range(0, HALF * D, HALF):
+        total[at] <<= filler
+
+
+@vf()
+def weigh(weights: Tensor, scores: Tensor, peaks: Tensor, norms: Tensor, decays: Tensor, keys: Var):
+    """Turns scores into weights under the running maximum, and notes how much earlier sums must shrink."""
+    row = RegList(DT.float, 2)
+    earlier, peak, decay = Reg(DT.float), Reg(DT.float), Reg(DT.float)
+    is_key = [MaskReg(DT.float).update(keys - col) for col in unroll(0, TILE, HALF)]
+    for r in range(HALF):
+        row <<= scores[r * TILE]
+        row <<= row * D**-0.5
+        if keys < TILE:
+            for part in unroll(2):
+                row[part] <<= is_key[part].select(row[part], MASKED)
+        earlier <<= peaks[r].single()
+        peak <<= row.cmax().dup().vmax(earlier)
+        decay <<= (earlier - peak).exp()
+        row <<= (row - peak).exp()
+        weights[r * TILE] <<= row
+        peaks[r] <<= peak.single_value()
+        decays[r] <<= decay.single_value()
+        norms[r] <<= (decay * norms[r].single() + row.cadd()).single_value()
+
+
+@vf()
+def accumulate(total: Tensor, mixed: Tensor, decays: Tensor):
+    row, more, decay = RegList(DT.float, 2), RegList(DT.float, 2), Reg(DT.float)
+    for r in range(HALF):
+        row <<= total[r * D]
+        more <<= mixed[r * D]
+        decay <<= decays[r].single()
+        total[r * D] <<= row * decay + more
+
+
+@vf()
+def normalise(result: Tensor, total: Tensor, norms: Tensor):
+    row, norm = RegList(DT.float, 2), Reg(DT.float)
+    for r in range(HALF):
+        row <<= total[r * D]
+        norm <<= norms[r].single()
+        result[r * D] <<= row / norm
+
+
+@kernel()
+def flash_attention_kernel(q: GMTensor, k: GMTensor, v: GMTensor, out: GMTensor, H: Var, Q: Var, KV: Var):
+    scores_lock = CvMutex(0, src_end_pipe=Pipe.FIX, dst_end_pipe=Pipe.V)
+    weights_lock = VcMutex(1, src_end_pipe=Pipe.MTE3, dst_end_pipe=Pipe.MTE1)
+    mixed_lock = CvMutex(2, src_end_pipe=Pipe.FIX, dst_end_pipe=Pipe.V)
+
+    q_l1 = Tensor(DT.half, [TILE, D], Position.L1)
+    k_l1 = DBuff(DT.half, [TILE, D], Position.L1)
+    v_l1 = DBuff(DT.half, [TILE, D], Position.L1)
+    weights_l1 = DBuff(DT.half, [TILE, TILE], Position.L1)
+    scores_l0c = DBuff(DT.float, [TILE, TILE], Position.L0C)
+    mixed_l0c = DBuff(DT.float, [TILE, D], Position.L0C)
+
+    scores = DBuff(DT.float, [HALF, TILE], Position.UB)
+    weights = DBuff(DT.half, [HALF, TILE], Position.UB)
+    mixed = DBuff(DT.float, [HALF, D], Position.UB)
+    total = Tensor(DT.float, [HALF, D], Position.UB)
+    result = Tensor(DT.half, [HALF, D], Position.UB)
+    peaks = Tensor(DT.float, [1, HALF], Position.UB)
+    norms = Tensor(DT.float, [1, HALF], Position.UB)
+    decays = DBuff(DT.float, [1, HALF], Position.UB)
+
+    mine = GetSubBlockIdx() * HALF
+    scored, finished = Var(0), Var(0)
+    q_tiles = CeilDiv(Q, TILE)
+    with auto_sync():
+        for job in range(GetCubeIdx(), H * q_tiles, GetCubeNum()):
+            head, top = job // q_tiles, job % q_tiles * TILE
+            q_l1 <<= q[head, top : Min(top + TILE, Q), :]
+            start_rows(peaks, norms, total)
+            for first in range(0, KV + TILE, TILE):
+                if first < KV:
+                    keys = Min(TILE, KV - first)
+                    k_l1[scored] <<= k[head, first : first + keys, :]
+                    matmul(scores_l0c[scored], q_l1, k_l1[scored])
+                    scores_lock.lock()
+                    scores[scored] <<= scores_l0c[scored]
+                    scores_lock.ready()
+
+                    scores_lock.wait()
+                    weigh(weights[scored], scores[scored], peaks, norms, decays[scored], keys)
+                    scores_lock.free()
+                    weights_lock.lock()
+                    weights_l1[scored][mine : mine + HALF, :] <<= weights[scored]
+                    weights_lock.ready()
+                    scored += 1
+
+                if first > 0:
+                    earlier = first - TILE
+                    depth = Min(TILE, KV - earlier)
+                    v_l1[finished] <<= v[head, earlier : earlier + depth, :]
+                    weights_lock.wait()
+                    matmul(mixed_l0c[finished], weights_l1[finished], v_l1[finished].T, k=depth)
+                    weights_lock.free()
+                    mixed_lock.lock()
+                    mixed[finished] <<= mixed_l0c[finished]
+                    mixed_lock.ready()
+
+                    mixed_lock.wait()
+                    accumulate(total, mixed[finished], decays[finished])
+                    mixed_lock.free()
+                    finished += 1
+
+            normalise(result, total, norms)
+            if top + mine < Q:
+                out[head, top + mine : Min(top + mine + HALF, Q), :] <<= result
+    return out
+
+
+if __name__ == "__main__":
+    rng = np.random.default_rng(0)
+    for heads, queries, keys in [(2, 256, 512), (1, 1, 1), (3, 200, 333), (35, 130, 150)]:
+        q, k, v = (rng.standard_normal((heads, n, D)).astype(np.float16) for n in (queries, keys, keys))
+        launch = OpExec(flash_attention_kernel, simulator=True)
+        out = launch(q, k, v, np.empty_like(q), heads, queries, keys)
+        scores = q.astype(np.float64) @ k.astype(np.float64).transpose(0, 2, 1) * D**-0.5
+        weights = np.exp(scores - scores.max(axis=2, keepdims=True))
+        expected = weights / weights.sum(axis=2, keepdims=True) @ v.astype(np.float64)
+        np.testing.assert_allclose(out, expected, rtol=1e-3, atol=5e-4)

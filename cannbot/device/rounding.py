@@ -1,5 +1,6 @@
 """Conversions between dtypes, in each of the hardware's rounding modes."""
 
+import math
 from enum import Enum
 from typing import Any, cast
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from cannbot.device import hif8
 from cannbot.device.dtypes import BITS, DT, Array, DType
+from cannbot.diagnostics import Fault
 
 _LARGEST = {
     DT.half: 65504.0,
@@ -42,7 +44,7 @@ def convert(values: Array, src: DType, dst: DType, mode: RoundMode, saturate: bo
         low, high = max(src.range[0], dst.range[0]), min(src.range[1], dst.range[1])
         clipped: Array = np.clip(values, low, high).astype(dst.numpy)
         return clipped
-    exact = widen(values, src) if src.is_float or src.size < 4 else values.astype(np.longdouble)
+    exact = widen(values, src) if src.is_float or src.size < 4 else _as_double(values)
     if saturate and dst in _LARGEST:
         exact = np.clip(np.nan_to_num(exact), -_LARGEST[dst], _LARGEST[dst])
     if dst is DT.hif8:
@@ -50,6 +52,15 @@ def convert(values: Array, src: DType, dst: DType, mode: RoundMode, saturate: bo
     if dst is DT.float and exact.dtype == np.float32:
         return exact
     return _round_to_float(exact, dst, mode)
+
+
+def _as_double(integers: Array) -> Array:
+    """Exact up to 53 bits. Longer ones round to odd, so that rounding them again gives the right result."""
+    nearest: Array = integers.astype(np.float64)
+    if integers.itemsize < 8:
+        return nearest
+    odd = (integers >> 11 | ((integers & 0x7FF) != 0)) << 11
+    return np.where(np.abs(nearest) < 2.0**53, nearest, odd.astype(np.float64))
 
 
 def round_to_integer(values: Array, mode: RoundMode) -> Array:
@@ -73,12 +84,12 @@ def _saturated(whole: Array, dst: DType) -> Array:
 
 
 def _round_to_float(exact: Array, dst: DType, mode: RoundMode) -> Array:
+    if exact.dtype != np.float32 and dst is not DT.float:
+        exact = _round_to_float(exact, DT.float, RoundMode.ODD)  # rounding twice is exact by way of odd
     if mode is RoundMode.AWAY_FROM_ZERO and exact.dtype == np.float32:
         # Setting the last bit lifts each tie just above halfway, and moves nothing else across it.
         exact = (exact.view(np.uint32) | np.isfinite(exact)).view(np.float32)
         mode = RoundMode.TO_EVEN
-    if exact.dtype != np.float32 and dst is DT.bfloat16:
-        exact = _round_to_float(exact, DT.float, RoundMode.ODD)  # rounding twice is exact by way of odd
     nearest = exact.astype(dst.numpy)
     if mode in (RoundMode.NONE, RoundMode.TO_EVEN):
         return nearest
@@ -109,8 +120,10 @@ def scalar_of(value: int | float, dtype: DType) -> np.generic:
         scalar = hif8.encode(np.array([value], np.float32))[0]
     elif dtype.is_float:
         scalar = dtype.numpy.type(np.float32(value))
-    else:
+    elif math.isfinite(value):
         scalar = dtype.numpy.type(wrap(int(value), dtype))
+    else:
+        raise Fault("scalar-fault", f"{value} cannot be stored as {dtype.name}", "clamp the value first")
     return cast(np.generic, scalar)
 
 

@@ -24,7 +24,7 @@ from cannbot.isa.memory.global_tensor import Bursts, GlobalTensor
 from cannbot.isa.memory.local import Footprint
 from cannbot.isa.memory.origins import COMPARISON
 from cannbot.isa.memory.region import strided
-from cannbot.isa.memory.tiles import TileMemory
+from cannbot.isa.memory.tiles import LastWrite, TileMemory
 from cannbot.isa.stores import global_store
 
 _BYTE = np.dtype(np.uint8)
@@ -175,10 +175,13 @@ class _BlockCopy(Instruction):
         length = self.burst_blocks * BLOCK
         source = _Rows(context, self.src, length, self.n_burst, length + gaps[0] * BLOCK)
         target = _Rows(context, self.dst, length, self.n_burst, length + gaps[1] * BLOCK)
+        # In L1 a burst is a block of columns, so the bursts' spacing is the tile's NZ pitch.
+        written = LastWrite(self.burst_blocks + self.dst_gap, context.site)
 
         def run(_: None) -> None:
             if isinstance(target.memory, TileMemory):
                 target.memory.settle(target.footprint)
+                target.memory.last_writes[self.dst.buffer] = written
             target.data[...] = source.data
             if (tags := source.copied_tags()) is None:
                 target.memory.define(target.footprint)

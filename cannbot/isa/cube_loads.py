@@ -37,13 +37,15 @@ def window_at(context: Context, at: Local, rows: int, cols: int, pitch: int, zz:
     """The matrix at an operand, checked against the operand's buffer."""
     context.check_aligned(at)
     window = unchecked_window(context, at, rows, cols, pitch, zz)
-    check_bounds(window.footprint)
     if rows > pitch and window.column_blocks > 1:
         raise Fault(
             "bounds",
             f"{rows} rows do not fit `{at.name}`, whose column blocks are {pitch} rows apart",
-            "use fewer rows, or make the tensor taller",
+            "copy no more rows than the matmul's m, rounded up to 16: m sets the layout of L0C"
+            if at.position is Position.L0C
+            else "use fewer rows, or make the tensor taller",
         )
+    check_bounds(window.footprint)
     return window
 
 
@@ -151,7 +153,14 @@ class UbToL1Nz(Instruction):
         if not self.rows or not self.cols:
             return Effect()
         dtype, ub = self.src.dtype, context.ub
-        context.check_aligned(self.src, self.src._replace(offset=self.src_pitch * dtype.size))
+        context.check_aligned(self.src)
+        if self.rows > 1 and self.src_pitch % dtype.C0:
+            raise Fault(
+                "alignment",
+                f"the rows of `{self.src.name}` are read {self.src_pitch * dtype.size} bytes apart, "
+                "but this copy moves whole 32-byte blocks",
+                f"use rows of {align(self.src_pitch, dtype.C0)} elements",
+            )
         window = window_at(context, self.dst, self.rows, self.cols, self.dst_pitch)
         rows = Bursts(window.shape[1] * dtype.size, self.rows, self.src_pitch * dtype.size)
         source = context.footprint(self.src, strided(self.src.address, rows.run, (rows.rows, rows.pitch)))

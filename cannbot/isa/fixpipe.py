@@ -42,6 +42,16 @@ class DualMode(IntEnum):
     SPLITN = 2
 
 
+#: What a dual mode halves, and what that size must be a multiple of.
+HALVED = {DualMode.SPLITM: ("M", 2), DualMode.SPLITN: ("N", 32)}
+
+
+def uneven_split(mode: DualMode, size: int) -> Fault:
+    name, multiple = HALVED[mode]
+    message = f"{name} is {size}, but {mode.name} needs a multiple of {multiple}"
+    return Fault("alignment", message, f"copy {align(size, multiple)} and store only the valid part")
+
+
 def _byte_tags(tile: Tile) -> Array | None:
     if tile.tags is None:
         return None
@@ -99,8 +109,11 @@ class _Fixpipe(Instruction):
                 raise pitch_fault(window, written)
 
         # The flags are released a fractal at a time, however few of its rows are copied.
-        fractals = window_at(context, self.src, align(self.m, FRACTAL_ROWS), self.n, self.src_pitch) \
-            if self.unit_flag else window  # fmt: skip
+        fractals = window
+        if self.unit_flag:
+            above = self.src.offset // window.row_bytes % FRACTAL_ROWS
+            top = self.src._replace(offset=self.src.offset - above * window.row_bytes)
+            fractals = window_at(context, top, align(above + self.m, FRACTAL_ROWS), self.n, self.src_pitch)
         unit_flag = unit_flag_for(self.unit_flag, fractals.footprint, needs_full=True)
         traffic = route, self.m * self.n * dtype.size
         return Effect(run, [window.footprint], writes, gm, traffic, unit_flag=unit_flag)
@@ -164,6 +177,9 @@ class L0cToUb(_Fixpipe):
         check_route("l0c_to_ub", device)
         check_position("l0c_to_ub", self.dst, Position.UB)
         self._check_conversion(self.dst.dtype, device)
+        if self.dual_mode is not DualMode.SINGLE and (self.relu or self.dst.dtype is not self.src.dtype):
+            message = "a copy to both lanes at once can neither convert nor apply ReLU"
+            raise Fault("unsupported", message, "copy to each lane in turn, with DualMode.SINGLE")
 
     def _shares(self) -> dict[int, tuple[slice, slice]]:
         """The part of the tile that each lane receives."""
@@ -171,10 +187,10 @@ class L0cToUb(_Fixpipe):
         if self.dual_mode is DualMode.SINGLE:
             check_field("sub_block_id", self.lane, LANES_PER_CORE - 1)
             return {self.lane: (rows, cols)}
-        name, size, multiple = ("M", self.m, 2) if self.dual_mode is DualMode.SPLITM else ("N", self.n, 32)
+        name, multiple = HALVED[self.dual_mode]
+        size = self.m if name == "M" else self.n
         if size % multiple:
-            message = f"{name} is {size}, but {self.dual_mode.name} needs a multiple of {multiple}"
-            raise Fault("alignment", message, f"copy {align(size, multiple)} and store only the valid part")
+            raise uneven_split(self.dual_mode, size)
         halves = {lane: slice(lane * size // 2, (lane + 1) * size // 2) for lane in lanes}
         return {lane: (half, cols) if name == "M" else (rows, half) for lane, half in halves.items()}
 

@@ -31,8 +31,6 @@ def _value(context: Context, dtype: DType, data: Array, tags: Array | None) -> A
 def _element(value: Any, dtype: DType) -> tuple[np.generic, int]:
     if isinstance(value, Undefined):
         return scalar_of(0, dtype), value.tag
-    if not dtype.is_float and not np.isfinite(float(value)):
-        raise Fault("scalar-fault", f"{value} cannot be stored as {dtype.name}", "clamp the value first")
     return scalar_of(value, dtype), 0
 
 
@@ -108,7 +106,8 @@ class Print(Instruction):
     destinations = ()
 
     def decode(self, context: Context) -> Effect:
-        return Effect(lambda values: print(*values))
+        # A test's result is an int on the device.
+        return Effect(lambda values: print(*(int(v) if isinstance(v, bool) else v for v in values)))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -129,7 +128,9 @@ class Dump(Instruction):
         bursts = Bursts(self.cols * dtype.size, self.rows, self.pitch * dtype.size)
 
         def run(offset: int) -> None:
-            if isinstance(at, GlobalTensor):
+            if self.rows <= 0 or self.cols <= 0:
+                values = np.empty((max(self.rows, 0), max(self.cols, 0)), dtype.numpy)
+            elif isinstance(at, GlobalTensor):
                 values = bursts.view(at.data, offset, dtype.numpy)
             elif at.position is Position.UB:
                 context.footprint(at, Region(at.address, bursts.extent))

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from cannbot.device.parts import Side
 from cannbot.diagnostics import Fault
-from cannbot.lang.program import Branch, Call, Jump, Loop, Symbol
+from cannbot.lang.program import Block, Branch, Call, Jump, Loop, Symbol
 from cannbot.lang.scalars import Scalar, Var, common_dtype, index_of, value_of
 from cannbot.lang.tracer import active, current
 
@@ -73,35 +73,39 @@ def If(condition: Scalar) -> Iterator[None]:
     branch = start_branch(condition)
     with current().inside(branch, branch.then):
         yield
-    current().shared[If] = branch, len(current().open_statements)
+    _await_else(branch)
 
 
-def _last_branch(keyword: str) -> Branch:
-    branch, depth = current().shared.pop(If, (None, -1))
-    if depth != len(current().open_statements):
+def _await_else(branch: Branch) -> None:
+    tracer = current()
+    tracer.shared[If] = branch, tracer.block, len(tracer.block)
+
+
+def _last_branch(keyword: str) -> tuple[Branch, Block]:
+    """The branch to go on with. What was traced since it closed is taken out, and returned too."""
+    tracer = current()
+    branch, block, length = tracer.shared.pop(If, (None, None, 0))
+    if block is not tracer.block or (keyword == "Else" and len(block) > length):
         raise Fault("type-error", f"{keyword} must directly follow an If or an Elif")
-    return branch  # type: ignore[no-any-return]
+    since, block[length:] = block[length:], []
+    return branch, since
 
 
 @contextmanager
 def Elif(condition: Scalar) -> Iterator[None]:
-    tracer, outer = current(), _last_branch("Elif")
-    with tracer.inside(outer, outer.otherwise), If(condition):
-        yield
-    tracer.shared[If] = outer.otherwise[-1], len(tracer.open_statements)
-    _move_behind_condition(tracer.block, outer)
-
-
-def _move_behind_condition(block: list[Any], outer: Branch) -> None:
-    """An Elif's condition was computed after its If was closed; it belongs at the head of the else part."""
-    head = max(place for place, statement in enumerate(block) if isinstance(statement, Branch))
-    outer.otherwise[:0] = block[head + 1 :]
-    del block[head + 1 :]
+    # The condition was computed after the If was closed; it belongs at the head of the else part.
+    outer, computation = _last_branch("Elif")
+    outer.otherwise += computation
+    with current().inside(outer, outer.otherwise):
+        branch = start_branch(condition)
+        with current().inside(branch, branch.then):
+            yield
+    _await_else(branch)
 
 
 @contextmanager
 def Else() -> Iterator[None]:
-    branch = _last_branch("Else")
+    branch, _ = _last_branch("Else")
     with current().inside(branch, branch.otherwise):
         yield
 
@@ -127,6 +131,9 @@ def continue_() -> None:
 @contextmanager
 def _scope(side: Side) -> Iterator[None]:
     tracer = current()
+    if tracer.only_side not in (None, side):
+        message = f"{side.value}_scope() stands in code for the other side alone, so it would never run"
+        raise Fault("type-error", message, "move it out of the scope, or make the kernel mode='mix'")
     outer, tracer.only_side = tracer.only_side, side
     yield
     tracer.only_side = outer

@@ -9,7 +9,7 @@ from cannbot.isa.cube_loads import LoadBias
 from cannbot.isa.instruction import check_position
 from cannbot.isa.mmad import SMALL_MMAD, Mmad
 from cannbot.isa.sync import Barrier
-from cannbot.lang.index import Index, Int, all_of, ceil_div, compute, pick, require, round_up
+from cannbot.lang.index import Index, Int, all_of, any_of, ceil_div, compute, pick, require, round_up
 from cannbot.lang.program import Assign, Branch, Loop, Pointer, Symbol
 from cannbot.lang.routes import Size, check_unguarded, given, l1_to_l0
 from cannbot.lang.scalars import Scalar, index_of
@@ -73,6 +73,25 @@ def _require_fit(position: Position, operand: Tensor, rows: Int, depth: Int) -> 
     require(Side.CUBE, compute("le", size, room), too_large, rows, depth, size)
 
 
+def _require_bias_fit(bias: Tensor, width: Int) -> None:
+    most = current().device.capacity[Position.BT] // 2 // DT.float.size
+
+    def too_wide(width: int) -> Fault:
+        message = f"{width} columns of `{bias.name}` do not fit matmul's half of the bias table, {most}"
+        return Fault("capacity", message, f"pass splitn={most}")
+
+    require(Side.CUBE, compute("le", width, most), too_wide, width)
+
+
+def _require_whole_blocks(name: str, step: Int, total: Int, multiple: int) -> None:
+    def uneven(step: int) -> Fault:
+        message = f"{name} is {step}, but a piece must be a positive multiple of {multiple}"
+        return Fault("alignment", message, f"pass {name}={max(step // multiple, 1) * multiple}")
+
+    is_aligned = any_of(compute("eq", step % multiple, 0), compute("le", total, step))
+    require(Side.CUBE, all_of(compute("lt", 0, step), is_aligned), uneven, step)
+
+
 def _require_first_row(dst: Tensor) -> None:
     def illegal_window(row: int) -> Fault:
         return Fault(
@@ -116,7 +135,7 @@ def mmad(
     if current().is_synced:
         _order_small_sums(m, n, starts)
     dst.record_height(round_up(m, FRACTAL_ROWS))
-    operands = {"dst": dst.pointer(), "a": a.pointer(), "b": b.pointer()}
+    operands = {"dst": dst.result_pointer(round_up(m, FRACTAL_ROWS)), "a": a.pointer(), "b": b.pointer()}
     issue(Mmad, **operands, m=m, n=n, k=k, is_init=starts, unit_flag=index_of(unit_flag))
 
 
@@ -159,7 +178,7 @@ def matmul(
     starts, flag, height = _truth(is_init), index_of(unit_flag), round_up(rows, FRACTAL_ROWS)
     _require_first_row(dst)
     dst.record_height(height)
-    result = dst.pointer()
+    result = dst.result_pointer(height)
 
     def piece(n0: Int, width: Int, k0: Int, length: Int, starts: Int, flag: Int) -> None:
         staging = _staging()
@@ -172,6 +191,7 @@ def matmul(
         l1_to_l0(b, _part(l1b, (n0, k0), (width, length)))
         table = None
         if bias is not None:
+            _require_bias_fit(bias, width)
             table = staging.tensor(Position.BT, slot, 1, width, dst.dtype).pointer()
             issue(LoadBias, dst=table, src=_part(bias, (0, n0), (1, width)).pointer(), count=width)
         _order_small_sums(rows, width, starts)
@@ -184,6 +204,12 @@ def matmul(
         piece(0, cols, 0, depth, starts, flag)
         return
     total, step = (depth, index_of(splitk)) if splitn is None else (cols, index_of(splitn))
+    # A piece starts on a fractal of L1, which is 16 rows by C0 columns; and of L0C, for splitn.
+    if splitn is None:
+        edges = [FRACTAL_ROWS if each.is_transposed else each.dtype.C0 for each in (l1a, l1b)]
+    else:
+        edges = [FRACTAL_ROWS, l1b.dtype.C0 if l1b.is_transposed else FRACTAL_ROWS]
+    _require_whole_blocks("splitk" if splitn is None else "splitn", step, total, max(edges))
     start = Index(DT.int64, "piece")
     loop = tracer.emit(Loop(tracer.site(), start, 0, total, step, is_hidden=True))
     with tracer.inside(loop, loop.body):

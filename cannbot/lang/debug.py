@@ -7,6 +7,7 @@ from cannbot.device.parts import PIPES, Pipe, Position, Side
 from cannbot.isa.scalar import Dump, Print
 from cannbot.isa.sync import CleanDataCache
 from cannbot.lang.global_tensors import GMTensor
+from cannbot.lang.index import compute
 from cannbot.lang.scalars import Var
 from cannbot.lang.tensors import Tensor
 from cannbot.lang.tracer import current, expect, issue
@@ -41,11 +42,15 @@ def dump_tensor(tensor: Tensor | GMTensor, filename: str, pipe: Pipe = Pipe.S) -
     """Save a view in NumPy's .npy format. The last core to get here wins."""
     if isinstance(tensor, GMTensor):
         side = _side_of(pipe) or Side.VEC
+        tensor.check_inside(side)
         (rows, cols, pitch), at, place = tensor.rectangle(side), tensor.storage, tensor.place()
     else:
         side = Side.VEC if expect(tensor, Tensor, "tensor").position is Position.UB else Side.CUBE
         (rows, cols), at, place = tensor.size, tensor.pointer(), None  # type: ignore[assignment]
         pitch = tensor.full[1] if side is Side.VEC else tensor.nz_pitch
+        if tensor.position is Position.L0C:
+            pitch = tensor.result_height()
+            rows, at = compute("min", rows, pitch - tensor.first[0]), tensor.result_pointer(pitch)  # type: ignore[assignment]
     on = side, pipe if pipe in PIPES[side] else Pipe.S
     issue(Dump, on, tensor=at, rows=rows, cols=cols, pitch=pitch, path=str(filename)).gm_extent = place
 

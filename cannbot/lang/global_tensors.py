@@ -133,13 +133,20 @@ class GMTensor(View):
         start = sum(axis.start * axis.stride for axis in self._axes) * self.dtype.size
         return start, start + ((rows - 1) * pitch + cols) * self.dtype.size
 
+    def _check_first_element(self, side: Side) -> None:
+        first = copy(self)
+        first._axes = [axis._replace(size=1, is_slice=False) for axis in self._axes]
+        first.check_inside(side)
+
     def load_into(self, target: Symbol) -> None:
+        self._check_first_element(current().only_side or Side.VEC)
         place, statement = self.place(), issue(ScalarLoad, (None, Pipe.S), src=self.storage)
         statement.gm_extent, statement.result = place, Symbol(self.dtype)
         Var.wrapping(target).__ilshift__(Var.wrapping(statement.result))
 
     def store_scalar(self, value: Value) -> None:
         place, side = self.place(), current().only_side or Side.VEC
+        self._check_first_element(side)
         statement = issue(ScalarStore, (side, Pipe.S), dst=self.storage)
         statement.gm_extent, statement.scalars = place, (value,)
 

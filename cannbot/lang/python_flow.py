@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Literal, NoReturn
 
 from cannbot.diagnostics import Fault, Related, Site
-from cannbot.lang.control import DeviceRange, jump, start_branch
-from cannbot.lang.program import Branch, Symbol
+from cannbot.lang.control import DeviceRange, jump, lane_guards, start_branch
+from cannbot.lang.program import Branch, Jump, Symbol
 from cannbot.lang.scalars import Var, apply, common_dtype, is_scalar
 from cannbot.lang.tracer import active, current, user_frame
 
@@ -53,18 +53,42 @@ class Ambiguous:
 
 def _merged(branch: Branch, first: Any, second: Any) -> Var:
     """A Var that each arm sets to its own value."""
-    merged = Var.wrapping(Symbol(common_dtype(first, second)))
-    for arm, value in ((branch.then, first), (branch.otherwise, second)):
+    sources = [value for value in (first, second) if isinstance(value, Var)]
+    values = [value.symbol if isinstance(value, Var) else value for value in (first, second)]
+    merged = Var.wrapping(Symbol(common_dtype(*values)))
+    for arm, value in zip((branch.then, branch.otherwise), values, strict=True):
+        way_out = [arm.pop()] if arm and isinstance(arm[-1], Jump) else []
         with current().inside(branch, arm):
             merged <<= value
+        arm += way_out
+    merged.by_lane = branch in lane_guards() or any(source.by_lane for source in sources)
+    merged.is_test = all(v.is_test if isinstance(v, Var) else isinstance(v, bool) for v in (first, second))
+    merged.caveat = next((source.caveat for source in sources if source.caveat), None)
     return merged
 
 
-class Fork:
-    """An `if`. On a Var both arms are traced, and scalars that they bind differently are merged."""
+def _not_carried(name: str, site: Site) -> Fault:
+    return Fault(
+        "type-error",
+        f"a device loop is traced once, so binding `{name}` anew in it does not carry over "
+        "to the next iteration",
+        f"make it a Var and update it with `{name} <<= ...` or `+=`, or loop with unroll(...)",
+        site=site,
+        severity="warning",
+    )
 
-    def __init__(self, condition: Any, names: tuple[str, ...]) -> None:
+
+class Fork:
+    """An `if`. On a Var both arms are traced, and scalars that they bind differently are merged.
+
+    `loops` has each loop around it, with the names that may still hold what an earlier iteration left.
+    """
+
+    def __init__(
+        self, condition: Any, names: tuple[str, ...], *loops: tuple["Cycle", tuple[str, ...]]
+    ) -> None:
         self._names = names
+        self._inherited = {name for cycle, left in loops for name in left if name in cycle.on_entry}
         self._branch = start_branch(condition) if isinstance(condition, Var) else None
         self._holds = bool(self._branch or condition)
         self._before = _bound(names) if self._branch else {}
@@ -98,14 +122,25 @@ class Fork:
             if not (is_scalar(first) and is_scalar(second)):
                 self.rebind[name] = Ambiguous(name, self._branch.site)
                 continue
-            self.rebind[name] = named(name, _merged(self._branch, first, second))
+            merged = self.rebind[name] = named(name, _merged(self._branch, first, second))
+            if name in self._inherited:
+                merged.caveat = _not_carried(name, self._branch.site)
 
 
 class Cycle:
-    """A `for` or a `while`. `carried` are the names that its body reads before it binds them."""
+    """A `for` or a `while`. Its body binds `names`, and reads the `carried` ones before it does."""
 
-    def __init__(self, iterable: Any = (), target: str = "", carried: tuple[str, ...] = ()) -> None:
-        self._iterable, self._target, self._carried = iterable, target, carried
+    def __init__(
+        self,
+        iterable: Any = (),
+        target: str = "",
+        names: tuple[str, ...] = (),
+        carried: tuple[str, ...] = (),
+        has_else: bool = False,
+    ) -> None:
+        self._iterable, self._target, self._carried, self._has_else = iterable, target, carried, has_else
+        #: For a device loop, those of `names` that were bound before it.
+        self.on_entry = _bound(names) if isinstance(iterable, DeviceRange) else {}
         tracer = active()
         self._depth = len(tracer.open_statements) if tracer else 0
 
@@ -117,16 +152,14 @@ class Cycle:
         yield from self._iterable.trace(self._target)
         for name, value in _bound(before).items():
             if not _is_same(value, before[name]):
-                current().report(
-                    "type-error",
-                    f"this device loop is traced once, so binding `{name}` anew in it does not carry over "
-                    "to the next iteration",
-                    f"make it a Var and update it with `{name} <<= ...` or `+=`, or loop with unroll(...)",
-                )
+                current().findings.add(_not_carried(name, current().site()).diagnostic())
 
     def leaves(self, kind: Literal["break", "continue"]) -> bool:
         """Whether Python itself should break or continue."""
         if isinstance(self._iterable, DeviceRange):
+            if kind == "break" and self._has_else:
+                advice = "set a Var before the `break`, and test it after the loop"
+                raise Fault("type-error", "a device loop with `break` cannot have an `else`", advice)
             jump(kind)
             return False
         if (tracer := active()) and len(tracer.open_statements) > self._depth:
@@ -137,14 +170,25 @@ class Cycle:
 
 def connect(name: Literal["and", "or"], *operands: Callable[[], Any]) -> Any:
     """On Vars, every operand is evaluated: nothing short-circuits."""
-    tests: list[Var] = []
+    values: list[Any] = []
     for operand in operands:
         value = operand()
         if isinstance(value, Var):
-            tests.append(value)
-        elif (operand is operands[-1] and not tests) or bool(value) == (name == "or"):
-            return value
-    return apply(name, *tests) if len(tests) > 1 else tests[0]
+            values.append(value)
+        elif operand is operands[-1] or bool(value) == (name == "or"):
+            if not values:
+                return value
+            values.append(value if is_scalar(value) else bool(value))
+            break
+    if all(value.is_test if isinstance(value, Var) else isinstance(value, bool) for value in values):
+        if values[-1] is (name == "or"):  # a constant decides it, so Python can pick the arm
+            return values[-1]
+        return apply(name, *values) if len(values) > 1 else values[0]
+    # As in Python, the result is the operand that decides it: `n or 1`.
+    result = values.pop()
+    for value in reversed(values):
+        result = apply("select", value, *((value, result) if name == "or" else (result, value)))
+    return result
 
 
 def negate(value: Any) -> Any:

@@ -49,9 +49,26 @@ def _carried_names(loop: ast.For) -> tuple[str, ...]:
     return tuple(name for name in _bound_names(loop.body) if not first_use_binds[name])
 
 
+def _surely_bound(statements: Iterable[ast.stmt]) -> set[str]:
+    """The names that these statements bind on every path."""
+    names: set[str] = set()
+    for statement in statements:
+        if isinstance(statement, ast.If):
+            names |= _surely_bound(statement.body) & _surely_bound(statement.orelse)
+        elif isinstance(statement, ast.With):
+            names |= _surely_bound(statement.body)
+        elif isinstance(statement, ast.Assign | ast.AnnAssign):
+            names.update(_bound_names([statement]))
+    return names
+
+
 def _call(function: str, *arguments: Any) -> ast.expr:
-    nodes = [value if isinstance(value, ast.expr) else ast.Constant(value) for value in arguments]
+    nodes = [value if isinstance(value, ast.expr) else _constant(value) for value in arguments]
     return ast.Call(ast.Attribute(ast.Name(_FLOW, ast.Load()), function, ast.Load()), nodes, [])
+
+
+def _constant(value: Any) -> ast.expr:
+    return ast.Constant(value)
 
 
 def _thunk(value: ast.expr) -> ast.expr:
@@ -75,7 +92,8 @@ def _must_stay(node: ast.expr) -> bool:
 class _Rewriter(ast.NodeTransformer):
     def __init__(self) -> None:
         self._count = 0
-        self._cycles: list[str] = []
+        #: For each loop around the present statement: its helper, and what this iteration has bound.
+        self._cycles: list[tuple[str, set[str]]] = []
 
     def _helper(self, node: ast.AST, value: ast.expr) -> tuple[str, ast.stmt]:
         self._count += 1
@@ -85,13 +103,39 @@ class _Rewriter(ast.NodeTransformer):
         return name, assignment
 
     def _block(self, statements: list[ast.stmt]) -> list[ast.stmt]:
-        module = ast.Module(statements, [])
-        self.generic_visit(module)
-        return module.body
+        outer, block = self._cycles, []
+        for statement in statements:
+            bound = _surely_bound([statement])
+            module = ast.Module([statement], [])
+            self.generic_visit(module)
+            block += module.body
+            self._cycles = [(cycle, fresh | bound) for cycle, fresh in self._cycles]
+        self._cycles = outer
+        return block
+
+    def visit_With(self, node: ast.With) -> ast.stmt:
+        node.items = [self.visit(item) for item in node.items]
+        node.body = self._block(node.body)
+        return node
+
+    def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.stmt:
+        outer, self._cycles = self._cycles, []
+        self.generic_visit(node.args)
+        node.body = self._block(node.body)
+        self._cycles = outer
+        return node
 
     def visit_If(self, node: ast.If) -> list[ast.stmt]:
         names = _bound_names([*node.body, *node.orelse])
-        fork, start = self._helper(node, _call("Fork", self.visit(node.test), names))
+        unsure = sorted(set(names) - _surely_bound([node]))
+        loops = [
+            ast.Tuple(
+                [ast.Name(cycle, ast.Load()), _constant(tuple(n for n in unsure if n not in fresh))],
+                ast.Load(),
+            )
+            for cycle, fresh in self._cycles
+        ]
+        fork, start = self._helper(node, _call("Fork", self.visit(node.test), names, *loops))
         rebind = "".join(
             f"if {name!r} in {fork}.rebind: {name} = {fork}.rebind[{name!r}]\n" for name in names
         )
@@ -102,17 +146,17 @@ class _Rewriter(ast.NodeTransformer):
 
     def _loop(self, node: ast.For | ast.While, cycle: ast.expr) -> tuple[str, list[ast.stmt]]:
         name, start = self._helper(node, cycle)
-        self._cycles.append(name)
+        outer, self._cycles = self._cycles, [*self._cycles, (name, set())]
         node.body = self._block(node.body)
-        self._cycles.pop()
+        self._cycles = outer
         node.orelse = self._block(node.orelse)
         return name, [start, node]
 
     def visit_For(self, node: ast.For) -> list[ast.stmt]:
         target = node.target.id if isinstance(node.target, ast.Name) else ""
-        name, statements = self._loop(
-            node, _call("Cycle", self.visit(node.iter), target, _carried_names(node))
-        )
+        names = _bound_names(node.body), _carried_names(node)
+        cycle = _call("Cycle", self.visit(node.iter), target, *names, bool(node.orelse))
+        name, statements = self._loop(node, cycle)
         node.iter = ast.copy_location(ast.Name(name, ast.Load()), statements[0])
         return statements
 
@@ -120,7 +164,8 @@ class _Rewriter(ast.NodeTransformer):
         return self._loop(node, _call("Cycle"))[1]
 
     def visit_Break(self, node: ast.Break | ast.Continue) -> ast.stmt:
-        (guard,) = _statements(f"if {self._cycles[-1]}.leaves({type(node).__name__.lower()!r}): pass", node)
+        cycle, _ = self._cycles[-1]
+        (guard,) = _statements(f"if {cycle}.leaves({type(node).__name__.lower()!r}): pass", node)
         guard.body = [node]
         return guard  # type: ignore[no-any-return]
 

@@ -1,16 +1,17 @@
 """Copies. `dst <<= src` is the explicit form with its sizes taken from the views."""
 
+from functools import partial
 from typing import Any
 
 from cannbot.device.parts import BLOCK, FRACTAL_ROWS, LANES_PER_CORE, Position, Side, align
 from cannbot.diagnostics import Fault
 from cannbot.isa.copies import GmToUb, UbToGm, UbToL1, UbToUb
 from cannbot.isa.cube_loads import FillL1, GmToL1, LoadData, UbToL1Nz
-from cannbot.isa.fixpipe import DualMode, L0cToGm, L0cToL1, L0cToUb
+from cannbot.isa.fixpipe import HALVED, DualMode, L0cToGm, L0cToL1, L0cToUb, uneven_split
 from cannbot.isa.instruction import check_route
 from cannbot.lang.control import lane_guards
 from cannbot.lang.global_tensors import GMTensor
-from cannbot.lang.index import Int, any_of, ceil_div, compute, require, round_up
+from cannbot.lang.index import Int, any_of, ceil_div, compute, pick, require, round_up
 from cannbot.lang.scalars import Scalar, index_of, is_scalar, value_of
 from cannbot.lang.tensors import Tensor
 from cannbot.lang.tracer import current, expect, issue
@@ -22,6 +23,11 @@ Size = Scalar | None
 
 def given(value: Any, default: Int) -> Int:
     return default if value is None else index_of(value)
+
+
+def _nz_pitch(tile: Tensor, rows: Size) -> Int:
+    is_own = rows is None or (isinstance(rows, int) and rows == tile.full[0])  # a bias row is not padded
+    return tile.nz_pitch if is_own else round_up(index_of(rows), FRACTAL_ROWS)
 
 
 def check_unguarded() -> None:
@@ -51,7 +57,7 @@ def _ub_gap(ub: Tensor, rows: Int, cols: Int) -> Int:
             advice = f"each element of a GM column takes a row of its own: declare [{rows}, {BLOCK // size}]"
         return Fault("bounds", f"{rows} rows of {cols} do not fit the {height} rows of `{name}`", advice)
 
-    is_one_run = compute("le", rows, 1)
+    is_one_run = any_of(compute("le", rows, 1), compute("le", cols, 0))
     room = ub.full[0] - ub.first[0]
     require(Side.VEC, any_of(is_one_run, compute("le", rows, room)), too_tall, rows, cols, room)
     require(
@@ -114,13 +120,14 @@ def gm_to_l1_nd2nz(
     dst: Tensor, src: GMTensor, M: Size = None, N: Size = None, N_src: Size = None, M_dst: Size = None
 ) -> None:
     """M rows of N elements, N_src apart, into NZ layout for a tile of M_dst rows."""
+    check_unguarded()
     expect(dst, Tensor, "dst")
     expect(src, GMTensor, "src")
     if M is None and N is None:
         src.check_inside(Side.CUBE)
     view = src.rectangle(Side.CUBE) if any(value is None for value in (M, N, N_src)) else (1, 1, 1)
     rows, cols, pitch = given(M, view[0]), given(N, view[1]), given(N_src, view[2])
-    dst_pitch = dst.nz_pitch if M_dst is None else round_up(index_of(M_dst), FRACTAL_ROWS)
+    dst_pitch = _nz_pitch(dst, M_dst)
     fields = {"dst": dst.pointer(), "rows": rows, "cols": cols, "src_pitch": pitch, "dst_pitch": dst_pitch}
     place = src.place(rows, cols, pitch)
     issue(GmToL1, src=src.storage, **fields).gm_extent = place
@@ -132,8 +139,8 @@ def _fixpipe_fields(
     check_unguarded()
     expect(relu, bool, "relu")
     height = src.result_height() if M_src is None else round_up(index_of(M_src), FRACTAL_ROWS)
-    flag = index_of(unit_flag)
-    return {"src": src.pointer(), "m": rows, "n": cols, "src_pitch": height, "relu": relu, "unit_flag": flag}
+    at, flag = src.result_pointer(height), index_of(unit_flag)
+    return {"src": at, "m": rows, "n": cols, "src_pitch": height, "relu": relu, "unit_flag": flag}
 
 
 def l0c_to_gm_nz2nd(
@@ -172,7 +179,7 @@ def l0c_to_l1(
     expect(dst, Tensor, "dst")
     rows, cols = given(M, dst.size[0]), given(N, dst.size[1])
     fields = _fixpipe_fields(expect(src, Tensor, "src"), rows, cols, M_src, relu, unit_flag)
-    pitch = dst.nz_pitch if M_dst is None else round_up(index_of(M_dst), FRACTAL_ROWS)
+    pitch = _nz_pitch(dst, M_dst)
     issue(L0cToL1, dst=dst.pointer(), dst_pitch=pitch, **fields)
 
 
@@ -188,7 +195,10 @@ def l0c_to_ub(
     relu: bool = False,
     unit_flag: Scalar = 0,
 ) -> None:
-    """a5 only. M and N describe the whole tile; by default each lane's share fills dst's span."""
+    """a5 only. M and N describe the whole tile; by default each lane's share fills dst's span.
+
+    A dual mode that converts or applies ReLU takes two instructions, one for each lane.
+    """
     check_route("l0c_to_ub", current().device)
     mode = DualMode(dual_mode)
     expect(dst, Tensor, "dst")
@@ -196,7 +206,32 @@ def l0c_to_ub(
     cols = given(N, dst.size[1] * (LANES_PER_CORE if mode is DualMode.SPLITN else 1))
     fields = _fixpipe_fields(expect(src, Tensor, "src"), rows, cols, M_src, relu, unit_flag)
     lane, pitch = index_of(sub_block_id), given(N_dst, dst.full[1])
-    issue(L0cToUb, dst=dst.pointer(), dst_pitch=pitch, dual_mode=mode, lane=lane, **fields)
+    if mode is DualMode.SINGLE or not (relu or dst.dtype is not src.dtype):
+        issue(L0cToUb, dst=dst.pointer(), dst_pitch=pitch, dual_mode=mode, lane=lane, **fields)
+        return
+    for lane, share in enumerate(_lane_shares(src, mode, fields)):
+        issue(L0cToUb, dst=dst.pointer(), dst_pitch=pitch, dual_mode=DualMode.SINGLE, lane=lane, **share)
+
+
+def _lane_shares(src: Tensor, mode: DualMode, fields: dict[str, Any]) -> list[dict[str, Any]]:
+    """The fields of a copy from L0C, for each lane's half of it."""
+    name, multiple = HALVED[mode]
+    size, by_rows = fields[name.lower()], mode is DualMode.SPLITM
+    require(Side.CUBE, compute("eq", size % multiple, 0), partial(uneven_split, mode), size)
+    half = size // LANES_PER_CORE
+
+    def shared_flags(half: int) -> Fault:
+        message = f"each lane's {half} rows are copied apart to convert them, and would share unit flags"
+        return Fault("alignment", message, f"make M a multiple of {2 * FRACTAL_ROWS}, or use no unit flag")
+
+    is_apart = any_of(compute("eq", fields["unit_flag"], 0), compute("eq", half % FRACTAL_ROWS, 0))
+    require(Side.CUBE, is_apart, shared_flags, half)
+    row, col = src.first
+    second = src.but(first=(row + half, col) if by_rows else (row, col + half))
+    return [
+        {**fields, name.lower(): half, "src": part.result_pointer(fields["src_pitch"])}
+        for part in (src, second)
+    ]
 
 
 def ub_to_l1_nd2nz(
@@ -206,7 +241,7 @@ def ub_to_l1_nd2nz(
     expect(dst, Tensor, "dst")
     expect(src, Tensor, "src")
     rows, cols = given(m_src, src.size[0]), given(n_src, src.size[1])
-    pitch = dst.nz_pitch if m_dst is None else round_up(index_of(m_dst), FRACTAL_ROWS)
+    pitch = _nz_pitch(dst, m_dst)
     src_pitch = src.full[1] if n_src is None else cols
     issue(
         UbToL1Nz,
@@ -226,7 +261,7 @@ def ub_to_l1_nz(
     expect(dst, Tensor, "dst")
     src = expect(src, Tensor, "src").nz()
     rows, blocks = given(m_src, src.size[0]), ceil_div(given(n_src, src.size[1]), src.dtype.C0)
-    pitch = dst.nz_pitch if m_dst is None else round_up(index_of(m_dst), FRACTAL_ROWS)
+    pitch = _nz_pitch(dst, m_dst)
     gaps = {"src_gap": src.full[0] - rows, "dst_gap": pitch - rows}
     issue(UbToL1, dst=dst.pointer(), src=src.pointer(), n_burst=blocks, burst_blocks=rows, **gaps)
 
@@ -262,7 +297,7 @@ def l1_to_l0(
     expect(dst, Tensor, "dst")
     expect(src, Tensor, "src")
     rows, cols = given(m_dst, src.size[0]), given(n_dst, src.size[1])
-    pitch = src.nz_pitch if m_src is None else round_up(index_of(m_src), FRACTAL_ROWS)
+    pitch = _nz_pitch(src, m_src)
     ends = {"dst": dst.pointer(), "src": src.pointer()}
     issue(LoadData, **ends, rows=rows, cols=cols, src_pitch=pitch, transpose=src.is_transposed)
     dst.storage.loaded = (cols, rows) if src.is_transposed else (rows, cols)
@@ -270,6 +305,7 @@ def l1_to_l0(
 
 def set_constant_to_l1(tensor: Tensor, val: Scalar, n_blocks: Size = None) -> None:
     """Fill the whole tile, or its first n_blocks blocks."""
+    check_unguarded()
     expect(tensor, Tensor, "tensor")
     if n_blocks is None:
         name, (rows, cols) = tensor.name, tensor.size
@@ -280,7 +316,7 @@ def set_constant_to_l1(tensor: Tensor, val: Scalar, n_blocks: Size = None) -> No
             is_one_run,
             lambda: Fault("alignment", f"some rows of `{name}` are no single run in NZ layout", advice),
         )
-        height = tensor.nz_pitch if rows == tensor.full[0] else rows
+        height = pick(compute("eq", rows, tensor.full[0]), tensor.nz_pitch, rows)
         blocks = height * ceil_div(cols, tensor.dtype.C0)
     else:
         blocks = index_of(n_blocks)

@@ -3,7 +3,10 @@
 from numbers import Integral, Real
 from typing import Any, NoReturn, Self
 
+import numpy as np
+
 from cannbot.device.dtypes import DT, DType
+from cannbot.device.rounding import convert_scalar, wrap
 from cannbot.diagnostics import Fault
 from cannbot.lang.index import Index, Int, compute
 from cannbot.lang.program import Assign, Symbol, Value
@@ -12,7 +15,18 @@ from cannbot.lang.tracer import current, expect
 #: A sum of terms with whole coefficients; the key None holds the constant. Equal sums are equal values.
 _Sum = dict[Any, int]
 _TESTS = ("lt", "le", "eq", "ne", "and", "or", "not")
-_INTEGER_ONLY = ("mod", "ceildiv", "bitand", "bitor", "bitxor", "invert", "shl", "shr")
+#: Operators whose result depends on its operands being converted to their common type first.
+_CONVERTING = ("div", "mod", "ceildiv", "min", "max", "lt", "le", "eq", "ne", "bitor", "bitxor")
+_INTEGER_ONLY = {
+    "mod": "`%`",
+    "ceildiv": "CeilDiv",
+    "bitand": "`&`",
+    "bitor": "`|`",
+    "bitxor": "`^`",
+    "invert": "`~`",
+    "shl": "`<<`",
+    "shr": "`>>`",
+}
 
 
 class Var:
@@ -50,6 +64,8 @@ class Var:
         self._sum_epoch, self._call = current().epoch, current().call
         #: What to report if it changes after a @vf() function has copied it.
         self.copy_notes: list[Fault] = []
+        #: What to report if it is ever used.
+        self.caveat: Fault | None = None
 
     @classmethod
     def wrapping(cls, symbol: Symbol) -> Self:
@@ -260,6 +276,8 @@ def _is_test(value: object) -> bool:
 
 def value_of(scalar: object) -> Value:
     if isinstance(scalar, Var):
+        if scalar.caveat:
+            current().findings.add(scalar.caveat.diagnostic())
         return scalar.symbol
     if isinstance(scalar, Integral):
         return int(scalar)
@@ -282,7 +300,7 @@ def index_of(scalar: object, what: str = "a size or an index") -> Int:
 
 def public(value: Int) -> "int | Var":
     """An internal size as the user sees it."""
-    return value if isinstance(value, int) else Var(value, DT.int)  # type: ignore[arg-type]
+    return value if isinstance(value, int) else Var(value, DT.int)
 
 
 def distance(start: object, stop: object) -> Int:
@@ -343,10 +361,25 @@ def _binary(name: str, left: Any, right: Any) -> Var:
     return apply(name, left, right) if is_scalar(left) and is_scalar(right) else NotImplemented
 
 
+def _converted(value: Value, dtype: DType) -> Value:
+    """An operand as C converts it: to float32, or from signed to unsigned."""
+    if isinstance(value, Symbol):
+        if value.dtype.kind == dtype.kind or dtype.kind == "int":
+            return value
+        converted = Symbol(dtype)
+        _assign(converted, "copy", value)
+        return converted
+    if not dtype.is_float:
+        return wrap(int(value), dtype)
+    with np.errstate(over="ignore"):
+        return convert_scalar(value, dtype)
+
+
 def apply(name: str, *operands: Any, label: str = "") -> Var:
     dtype = common_dtype(*operands[name == "select" :])
     if dtype.is_float and name in _INTEGER_ONLY:
-        raise Fault("type-error", "this operation needs integers", "convert with Var(x, DT.int)")
+        message = f"{_INTEGER_ONLY[name]} needs integers, not floats"
+        raise Fault("type-error", message, "convert with Var(x, DT.int)")
     if (
         dtype.is_float
         and name == "div"
@@ -354,8 +387,13 @@ def apply(name: str, *operands: Any, label: str = "") -> Var:
     ):
         message = "a division cannot mix an integer Var with a float, since `/` rounds down on integers"
         raise Fault("type-error", message, "convert the integer first: Var(n, DT.float)")
+    values = [value_of(operand) for operand in operands]
+    if name in _CONVERTING or (dtype.is_float and name in ("add", "sub", "mul")):
+        values = [_converted(value, dtype) for value in values]
+    elif name in ("shl", "shr"):
+        dtype = common_dtype(operands[0])
     result = Var.wrapping(Symbol(DT.int if name in _TESTS else DT.float if name == "sqrt" else dtype, label))
-    _assign(result.symbol, name, *map(value_of, operands))
+    _assign(result.symbol, name, *values)
     result.is_test = name in _TESTS
     result.by_lane = any(getattr(operand, "by_lane", False) for operand in operands)
     if not dtype.is_float and operands:

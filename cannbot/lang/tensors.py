@@ -155,6 +155,9 @@ class Tensor(View, UbOperand):
         if self.position is Position.L0C:
             raise Fault("type-error", "an L0C tensor cannot be reinterpreted", "copy it out first")
         old, new = self.dtype.size, expect(dtype, DType, "dtype").size
+        if isinstance(self.full[1], int) and self.full[1] * old % new:
+            message = f"the rows of `{self.name}` are {self.full[1] * old} bytes, not whole {dtype.name}s"
+            raise Fault("type-error", message, f"give it a multiple of {new // old} columns")
         scaled = {field: (rows, cols * old // new) for field, (rows, cols) in
                   (("full", self.full), ("size", self.size))}  # fmt: skip
         return self.but(dtype=dtype, first=(0, 0), _shift=self._byte_offset(), **scaled)
@@ -190,6 +193,13 @@ class Tensor(View, UbOperand):
 
     def pointer(self) -> Pointer:
         return Pointer(self.storage.allocation, self.slot, self._byte_offset(), self.dtype)
+
+    def result_pointer(self, height: Int) -> Pointer:
+        """Where this view starts in an L0C tile that a matmul laid out with this height."""
+        row, col = self.first
+        elements = (col // FRACTAL_ROWS * height + row) * FRACTAL_ROWS + col % FRACTAL_ROWS
+        offset = self._shift + elements * self.dtype.size
+        return Pointer(self.storage.allocation, self.slot, offset, self.dtype)
 
     def record_height(self, height: Int) -> None:
         """A matmul lays L0C out by its own m, not by the tensor's rows."""

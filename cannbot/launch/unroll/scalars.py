@@ -31,8 +31,8 @@ _TEMPLATES = {
     "bitor": "{0} | {1}",
     "bitxor": "{0} ^ {1}",
     "invert": "~{0}",
-    "shl": "{0} << shift({1})",
-    "shr": "{0} >> shift({1})",
+    "shl": "{0} << shift({1}, {bits})",
+    "shr": "{0} >> shift({1}, {bits})",
     "select": "{1} if {0} else {2}",
     "sqrt": "root({0})",
     "core": "u.core",
@@ -42,7 +42,7 @@ _TEMPLATES = {
 
 
 def _overflow(value: int, dtype: str) -> NoReturn:
-    advice = "declare a Var that takes part as DT.int64"
+    advice = "keep the values smaller" if dtype == "int64" else "widen an operand first: Var(x, DT.int64)"
     raise Fault("scalar-fault", f"the result {value} overflows {DTYPES[dtype].host_name}", advice)
 
 
@@ -52,9 +52,10 @@ def _root(value: float) -> float:
     return math.sqrt(value)
 
 
-def _shift(bits: int) -> int:
-    if not 0 <= bits < 64:
-        raise Fault("scalar-fault", f"a shift by {bits} bits is undefined", "keep it within 0 to 63")
+def _shift(bits: int, width: int) -> int:
+    if not 0 <= bits < width:
+        message = f"a shift of a {width}-bit integer by {bits} bits is undefined"
+        raise Fault("scalar-fault", message, f"keep it within 0 to {width - 1}")
     return bits
 
 
@@ -94,14 +95,17 @@ def expression(assign: Assign, name: Callable[[Value], str]) -> str:
     names = [name(operand) for operand in operands]
     if operator in ("and", "or"):
         return f"1 if {f' {operator} '.join(names)} else 0"
-    text = ("{0} / {1}" if operator == "div" and dtype.is_float else _TEMPLATES[operator]).format(*names)
+    template = "{0} / {1}" if operator == "div" and dtype.is_float else _TEMPLATES[operator]
+    text = template.format(*names, bits=8 * dtype.size)
     if dtype.is_float:
         return f"single({text})" if dtype is DT.float else f"narrow({text}, {dtype.name!r})"
     if not assign.is_checked:
         return text
     if operator == "copy" and _is_float(operands[0]):
         return f"truncated({text}, {dtype.name!r})"
-    can_grow = operator in ("add", "sub", "mul")
+    # The least integer divided by -1 overflows too.
+    can_negate = operator in ("div", "ceildiv") and (isinstance(operands[1], Symbol) or operands[1] == -1)
+    can_grow = can_negate or operator in ("add", "sub", "mul")
     if can_grow and dtype.kind == "int":
         low, high = dtype.range
         return f"t if {low} <= (t := {text}) <= {high} else overflow(t, {dtype.name!r})"

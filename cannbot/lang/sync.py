@@ -24,7 +24,7 @@ from cannbot.lang.control import If
 from cannbot.lang.index import Int, compute, pick
 from cannbot.lang.program import Assign, EventRequest, Issue, Symbol
 from cannbot.lang.rewrite import rewritten
-from cannbot.lang.scalars import Scalar, index_of
+from cannbot.lang.scalars import Scalar, Var, index_of
 from cannbot.lang.tracer import current, expect, issue
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -216,6 +216,10 @@ def allvec_wait(flag_id: Scalar = 0, pipe: Pipe = Pipe.S) -> None:
     _cross(CrossCoreWait, Side.VEC, Scope.ALL_CORES, flag_id, pipe)
 
 
+class MutexCredit(CrossCoreSet):
+    """One of the free slots that a mutex's consumer hands out when the kernel starts."""
+
+
 class Mutex:
     """A ring of `depth` slots that one side fills and the other empties.
 
@@ -242,11 +246,21 @@ class Mutex:
                 "event-id", f"two mutexes have flag_id {flag_id}", "give each its own", related=[first]
             )
         tracer.shared[Mutex, flag_id] = tracer.site()
+        # Checked here, so that a wrong pipe is reported where it was chosen.
+        for kind, side, pipe in (
+            (CrossCoreSet, self._producer, self.src_end_pipe),
+            (CrossCoreWait, self._consumer, self.dst_start_pipe),
+        ):
+            kind(scope=Scope.CUBE_AND_LANES, on=expect(pipe, Pipe, "pipe"), flag_id=flag_id).check(
+                tracer.device
+            )
+            check_pipe(pipe, side)
         only_side, tracer.only_side = tracer.only_side, None
-        for block, call in ((tracer.prologue, self.free), (tracer.epilogue, self.lock)):
-            with tracer.writing_to(block):
-                for _ in range(depth):
-                    call()
+        for _ in range(depth):
+            with tracer.writing_to(tracer.prologue):
+                _cross(MutexCredit, self._consumer, Scope.CUBE_AND_LANES, flag_id, self.dst_end_pipe)
+            with tracer.writing_to(tracer.epilogue):
+                self.lock()
         tracer.only_side = only_side
 
     def lock(self) -> None:
@@ -306,11 +320,20 @@ class VcMutex(Mutex):
 def _atomic(mode: Use, cond: Scalar | None) -> Iterator[None]:
     tracer = current()
     outer, tracer.store_mode = tracer.store_mode, mode
-    with If(1 if cond is None else cond):
-        issue(SetStoreMode, (None, Pipe.S), mode=mode)
+    entered: list[tuple[Use, Scalar]] = tracer.shared.setdefault(SetStoreMode, [])
+    # A copy, since the block may change the condition.
+    entered.append((mode, Var(cond) if isinstance(cond, Var) else cond is None or bool(cond)))
+    _set_store_mode(*entered[-1])
     yield
+    entered.pop()
     tracer.store_mode = outer
-    issue(SetStoreMode, (None, Pipe.S), mode=outer)
+    for outer_mode, was_chosen in ((Use.WRITE, 1), *entered):
+        _set_store_mode(outer_mode, was_chosen)
+
+
+def _set_store_mode(mode: Use, cond: Scalar) -> None:
+    with If(cond):
+        issue(SetStoreMode, (None, Pipe.S), mode=mode)
 
 
 def atomic_add(cond: Scalar | None = None, dtype: DType | None = None) -> AbstractContextManager[None]:

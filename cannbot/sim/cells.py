@@ -1,10 +1,11 @@
 """The distinct rectangles of one GM tensor that a launch has touched, and which of them overlap."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
 
+from cannbot.device.dtypes import Array
 from cannbot.isa.memory.global_tensor import Bursts
 
 
@@ -36,6 +37,16 @@ class Cell:
         firsts = np.where(columns < run, starts, (rows + 1) * pitch)
         firsts = firsts[(firsts < starts + high.bursts.run) & (firsts < low.bursts.extent)]
         return low.offset + int(firsts[0]) if firsts.size else None
+
+    def covered_by(self, others: Iterable["Cell"], size: int) -> Array:
+        """For each of its elements of `size` bytes, by row and column, whether one of `others` has it too."""
+        run, count, pitch = self.bursts
+        offsets = self.offset + np.arange(count)[:, None] * pitch + np.arange(0, run, size)
+        covered = np.zeros(offsets.shape, np.bool_)
+        for other in others:
+            rows, columns = np.divmod(offsets - other.offset, other.bursts.pitch)
+            covered |= (rows >= 0) & (rows < other.bursts.rows) & (columns < other.bursts.run)
+        return covered
 
 
 class _Grid:

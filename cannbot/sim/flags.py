@@ -50,7 +50,10 @@ class Event:
         return self._clocks.popleft() if self._clocks else None
 
     def describe(self) -> str:
-        return f"{self.name} (sets: {self.sets}, waits: {self.waits})"
+        """The counts as the waiting pipe sees them. The scalar pipe may have issued many more since."""
+        fired = self.sets - sum(arguments[0] is self._give for _, arguments in self.src.queue)
+        held_up = f"; {self.src.pipe} is held up before its next set" if fired < self.sets else ""
+        return f"{self.name} (sets: {fired}, waits: {fired + 1}{held_up})"
 
     def _set_twice(self, site: Site, loops: Loops) -> None:
         first_site, first_loops = self.last_set
@@ -66,8 +69,9 @@ class Event:
             site, loops = self.last_set
             fault = Fault(
                 "flag-leak",
-                f"{self.describe()} is still set when the kernel ends, and would leak into the next kernel",
-                "wait for it before the end; `release()` does that for a preset event",
+                f"{self.name} (sets: {self.sets}, waits: {self.waits}) is still set when the kernel ends, "
+                "and would leak into the next kernel",
+                "wait for it before the end; for a preset event, balance each set() with a wait()",
             )
             self.src.unit.machine.log.add(fault, site, self.src.describe(loops))
 
@@ -88,7 +92,7 @@ class CrossFlag:
         if len(sent) == limit + 1:
             fault = Fault(
                 "flag-leak",
-                f"cross-core flag {self._flag_id} can be set more than {limit} times before its first wait, "
+                f"cross-core flag {self._flag_id} can be set more than {limit} times with no wait between, "
                 "which overflows its counter",
                 "hold the sender back with a return flag, as CvMutex and VcMutex do",
             )
@@ -105,6 +109,8 @@ class CrossFlag:
         return f"cross-core flag {self._flag_id} (sets by {counts}; waits: {self._waits + 1})"
 
     def check_consumed(self) -> None:
+        most_waits, key = self._receiver.machine.log.most_waits, (self._receiver.side, self._flag_id)
+        most_waits[key] = max(most_waits[key], self._waits)
         for sent in filter(None, self._sent.values()):
             _, site, where = sent[-1]
             fault = Fault(

@@ -29,7 +29,8 @@ class _Access(NamedTuple):
 
     @property
     def party(self) -> Party:
-        return Party(self.op.site, self.queue.describe(self.loops), self.use)
+        is_cached = self.use is Use.WRITE and isinstance(self.queue, ScalarQueue)
+        return Party(self.op.site, self.queue.describe(self.loops), self.use, is_cached)
 
 
 def _commute(first: Use, second: Use) -> bool:
@@ -54,8 +55,11 @@ class GlobalMemory:
             return
         cell = self._cells[tensor].at(offset, bursts)
         tensor.describe_store = lambda: queue.describe(loops).text(op.site)
-        if use is not Use.WRITE and not any(other.writes for other in cell.neighbours):
-            self._meets_host_values(tensor, op, offset, queue, loops)
+        if use is not Use.WRITE and not cell.writes:
+            if use is not Use.READ:
+                self._check_first_update(cell, op, queue, loops)
+            elif not any(other.writes for other in cell.neighbours):
+                tensor.is_updated = True
         if use is Use.WRITE and isinstance(queue, ScalarQueue):
             access = _Access(queue, queue.cache_field, queue.cache_stamp, use, op, loops)
             if not self._record(tensor, cell, access):
@@ -103,19 +107,22 @@ class GlobalMemory:
             )
             self._races.report(key, what, first.party, second.party)
 
-    def _meets_host_values(
-        self, tensor: GlobalTensor, op: Op, offset: int, queue: PipeQueue, loops: Loops
-    ) -> None:
-        """The access works on what the tensor held before the launch."""
+    def _check_first_update(self, cell: Cell, op: Op, queue: PipeQueue, loops: Loops) -> None:
+        """Where no store came before it, an atomic works on what the tensor held before the launch."""
         assert op.gm
-        tensor.is_updated = True
-        if op.gm.use is not Use.ADD or tensor.is_workspace:
-            return
-        values = op.gm.bursts.view(tensor.data, offset, tensor.dtype.numpy)
-        advice = f"GM is not cleared for you: pass zeros for `{tensor.name}`, unless this is meant"
-        if not np.isfinite(values).all():
-            fault = Fault("accumulator", f"this adds to `{tensor.name}`, which holds NaN or inf", advice)
-        elif values.any():
+        tensor, use, _ = op.gm
+        if tensor.is_workspace:
+            return  # its undefined bytes flow on, and are reported where they matter
+        values = cell.bursts.view(tensor.data, cell.offset, tensor.dtype.numpy)
+        stored = [other for other in cell.neighbours if any(kind is not Use.LINE for _, kind in other.writes)]
+        if stored:
+            values = values[~cell.covered_by(stored, tensor.dtype.size)]
+        tensor.is_updated |= values.size > 0
+        start = {Use.ADD: "zeros", Use.MAX: "the lowest value", Use.MIN: "the highest value"}[use]
+        advice = f"GM is not cleared for you: pass {start} for `{tensor.name}`, unless this is meant"
+        if np.isnan(values).any() or (use is Use.ADD and np.isinf(values).any()):
+            fault = Fault("accumulator", f"this {use.value} `{tensor.name}`, which holds NaN or inf", advice)
+        elif use is Use.ADD and values.any():
             message = (
                 f"this adds to the values that `{tensor.name}` was passed in with, which are not all zero"
             )

@@ -1,7 +1,9 @@
 """What a launch has found so far."""
 
+from collections import Counter
 from typing import TYPE_CHECKING
 
+from cannbot.device.parts import Side
 from cannbot.diagnostics import Diagnostic, Fault, Findings, Site
 from cannbot.sim.pipes import Whereabouts
 
@@ -19,6 +21,8 @@ class Log:
         self.unchecked: dict[str, None] = {}
         #: The unit on which each finding was first seen.
         self.seen_on: list[tuple[Diagnostic, Unit]] = []
+        #: For each side and cross-core flag, the most waits that any one unit has made.
+        self.most_waits: Counter[tuple[Side, int]] = Counter()
 
     def add(self, fault: Fault, site: Site | None = None, where: Whereabouts | None = None) -> Diagnostic:
         fault.site = fault.site or site

@@ -6,6 +6,7 @@ from cannbot.device.parts import Pipe, Side
 from cannbot.device.profile import Device
 from cannbot.diagnostics import Diagnostic, Fault, Related, Site
 from cannbot.isa.instruction import Use
+from cannbot.isa.memory.local import Buffer
 from cannbot.sim.log import Log
 from cannbot.sim.ops import Loops, Op
 from cannbot.sim.pipes import PipeQueue, Whereabouts
@@ -15,6 +16,10 @@ class Party(NamedTuple):
     site: Site
     where: Whereabouts
     use: Use
+    #: Whether it is a scalar store to GM, which no flag can publish.
+    is_cached: bool = False
+    #: The on-chip buffer that it names, if any.
+    buffer: Buffer | None = None
 
 
 def _kind(first: Party, second: Party) -> str:
@@ -31,7 +36,8 @@ class Races:
         self._reported: dict[tuple[object, ...], Diagnostic] = {}
 
     def on_chip(self, queue: PipeQueue, op: Op, loops: Loops) -> None:
-        unordered = {(o.unit, o.pipe): o for o in op.rivals if o.stamp > queue.clock & o.field}
+        rivals = sorted((o for o in op.rivals if o.stamp > queue.clock & o.field), key=lambda o: o.stamp)
+        unordered = {(o.unit, o.pipe): o for o in rivals}  # the latest, since a wait for it covers the rest
         for other in unordered.values():
             mine, writes, theirs, they_write = next(
                 (mine, writes, theirs, they_write)
@@ -48,8 +54,9 @@ class Races:
                 what += f" (which `{theirs.buffer.name}` shares)"
             their_unit = queue.unit.machine.unit(queue.unit.core, other.unit)
             uses = [Use.WRITE if flag else Use.READ for flag in (they_write, writes)]
-            first = Party(other.site, Whereabouts(their_unit, other.pipe, other.loops), uses[0])
-            self.report(key, what, first, Party(op.site, queue.describe(loops), uses[1]))
+            their_place = Whereabouts(their_unit, other.pipe, other.loops)
+            first = Party(other.site, their_place, uses[0], buffer=theirs.buffer)
+            self.report(key, what, first, Party(op.site, queue.describe(loops), uses[1], buffer=mine.buffer))
 
     def counted(self, key: tuple[object, ...]) -> bool:
         if diagnostic := self._reported.get(key):
@@ -58,6 +65,8 @@ class Races:
 
     def report(self, key: tuple[object, ...], what: str, first: Party, second: Party) -> None:
         subject, other = self._names(second.where, first.where), self._names(first.where, second.where)
+        if subject == other:
+            other = f"an earlier {other} instruction"
         if Use.LINE in (first.use, second.use):
             code, message = (
                 "cache-line",
@@ -82,34 +91,68 @@ class Races:
 
     def _fix(self, first: Party, second: Party) -> str:
         a, b = first.where, second.where
-        both_write = Use.READ not in (first.use, second.use)
-        if first.use is Use.WRITE and a.pipe is Pipe.S and a.unit is not b.unit:
-            return "a scalar store to GM stays in the data cache: call clean_dcache() before signalling"
-        if a.unit.core != b.unit.core:
-            if both_write:
-                return "give each core its own range, or combine the stores under `with atomic_add():`"
-            barrier = "allcube" if a.unit.side is Side.CUBE else "allvec"
-            return f"only a barrier orders cores: put {barrier}_ready() and {barrier}_wait() between them"
-        if a.unit.side is not b.unit.side:
+        if a.unit is not b.unit and a.unit.side is b.unit.side and first.use is second.use is Use.WRITE:
+            if a.unit.core == b.unit.core:
+                return "both lanes run the same code: split the work by GetSubBlockIdx() or GetVecIdx()"
+            return "give each core its own range, or combine the stores under `with atomic_add():`"
+        if first.is_cached:
+            signal = "" if a.unit is b.unit else ", and signal only then"
+            return (
+                "a scalar store to GM stays in the data cache: "
+                f"call clean_dcache() after line {first.site.line}{signal}"
+            )
+        if a.unit.core == b.unit.core and a.unit.side is not b.unit.side:
             return _across_sides(first, second)
         if a.unit is not b.unit:
-            return "both lanes run the same code: split the work by GetSubBlockIdx() or GetVecIdx()"
+            return _across_cores(a, b)
+        if first.buffer is not second.buffer:
+            return "the two buffers share bytes: put bar_all() after reset_cache(), and use only the new one"
         if a.pipe is b.pipe:
             return f"{a.pipe} can overtake itself: put bar_{str(a.pipe).lower()}() between them"
         if (a.pipe, b.pipe) not in self._device.event_pairs[a.unit.side]:
             return "put bar_all() between them"
-        pair = f"Pipe.{a.pipe}, Pipe.{b.pipe}"
-        return (
-            f"put both inside `with auto_sync():`, or set an SEvent({pair}) after line {first.site.line} "
-            f"and wait for it before line {second.site.line}"
-        )
+        return f"put both inside `with auto_sync():`, or {_by_event(first, second)}"
+
+
+def _by_event(first: Party, second: Party) -> str:
+    a, b = first.where, second.where
+    kind, preset = "an SEvent", ""
+    # If the wait stands above the set, the loop's first pass has nothing to wait for.
+    if first.site.file == second.site.file and second.site.line <= first.site.line and a.loops != b.loops:
+        preset = ", preset=True"
+        if second.buffer and second.buffer.name.endswith("]"):
+            kind = "an event with a flag for each slot, such as DEvent"
+    return (
+        f"use {kind}(Pipe.{a.pipe}, Pipe.{b.pipe}{preset}): "
+        f"set it after line {first.site.line}, and wait for it before line {second.site.line}"
+    )
+
+
+def _across_cores(first: Whereabouts, second: Whereabouts) -> str:
+    barrier = "allcube" if first.unit.side is Side.CUBE else "allvec"
+    pipe = "" if first.pipe is Pipe.S else f"pipe=Pipe.{first.pipe}"
+    parties = "lanes" if first.unit.core == second.unit.core else "cores"
+    advice = f"only a barrier orders {parties}: put {barrier}_ready({pipe}) and {barrier}_wait() between them"
+    if first.unit.side is not second.unit.side:
+        mutex = "CvMutex" if first.unit.side is Side.CUBE else "VcMutex"
+        advice += f", then hand over to the other side with a {mutex}"
+    return advice
 
 
 def _across_sides(first: Party, second: Party) -> str:
+    if Use.READ not in (first.use, second.use) and first.where.pipe is not Pipe.S:
+        side = first.where.unit.side.value
+        return (
+            f"order the two writes: call {side}_ready(flag, Pipe.{first.where.pipe}) after line "
+            f"{first.site.line}, and wait_{side}(flag) before line {second.site.line}"
+        )
     reader, writer = (first, second) if first.use is Use.READ else (second, first)
     mutex = "CvMutex" if writer.where.unit.side is Side.CUBE else "VcMutex"
+    # The scalar pipe cannot signal, and a read of its own is over before anything later is issued.
+    ends = (("src_end_pipe", writer.where.pipe), ("dst_end_pipe", reader.where.pipe))
+    pipes = ", ".join(f"{name}=Pipe.{pipe}" for name, pipe in ends if pipe is not Pipe.S)
     return (
         f"guard the hand-over with a {mutex}: lock() and ready() around line {writer.site.line}, wait() and "
-        f"free() around line {reader.site.line}, with src_end_pipe=Pipe.{writer.where.pipe}, "
-        f"dst_end_pipe=Pipe.{reader.where.pipe} and a depth no greater than the slots really rotated"
+        f"free() around line {reader.site.line}, with {pipes + ' and ' if pipes else ''}"
+        "a depth no greater than the slots really rotated"
     )

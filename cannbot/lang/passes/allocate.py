@@ -1,5 +1,6 @@
 """Addresses for the on-chip buffers: one after another, in order of declaration."""
 
+from bisect import bisect_right
 from collections import defaultdict
 from dataclasses import dataclass
 from math import inf
@@ -78,6 +79,17 @@ def allocate(program: Program, ranges: Ranges, findings: Findings) -> Placement:
     return placement
 
 
+def _fitting_tile(position: Position, rows: int, cols: int, dtype: DType, room: int) -> list[int] | None:
+    """The tile with fewer rows, or else with fewer columns, that takes the most of `room` bytes."""
+    step = 1 if position is Position.UB else FRACTAL_ROWS
+    heights, widths = range(step, rows + 1, step), range(dtype.lanes, cols + 1, dtype.lanes)
+    if count := bisect_right(heights, room, key=lambda height: _tile_bytes(position, height, cols, dtype)):
+        return [heights[count - 1], cols]
+    if count := bisect_right(widths, room, key=lambda width: _tile_bytes(position, rows, width, dtype)):
+        return [rows, widths[count - 1]]
+    return None
+
+
 def _overfull(
     position: Position,
     used: int,
@@ -89,16 +101,14 @@ def _overfull(
     totals = {allocation: sum(slot.size for slot in placed.slots[allocation]) for allocation in shapes}
     culprit = next(allocation for allocation in shapes if placed.slots[allocation][-1].end > limit)
     largest = max((each for each in shapes if not each.is_hidden), key=totals.__getitem__)
-    rows, cols, dtype = shapes[largest]
-    share = limit - (used - totals[largest])
-    step = 1 if position is Position.UB else FRACTAL_ROWS
-    fitting_rows = rows * max(share, 0) // totals[largest] // step * step
-    fitting_cols = cols * max(share, 0) // totals[largest] // dtype.lanes * dtype.lanes
-    if fitting_rows or fitting_cols:
-        tile = [fitting_rows, cols] if fitting_rows else [rows, fitting_cols]
-        advice = f"`{largest.name}` would fit as {tile}; or use fewer slots"
+    room = device.safe_ub if position is Position.UB else limit
+    share = (room - (used - totals[largest])) // largest.slots
+    if tile := _fitting_tile(position, *shapes[largest], share):
+        advice = f"`{largest.name}` would fit as {tile}"
     else:
-        advice = f"shrink every tile to {100 * limit // used}% of its size, or use fewer slots"
+        advice = f"shrink every tile to {100 * room // used}% of its size"
+    if any(each.slots > 1 and not each.is_hidden for each in shapes):
+        advice += "; or use fewer slots"
     related = [
         Related.at(
             each.site,

@@ -7,7 +7,8 @@ that affects overlap alone: a wait whose signal has not been sent sends it first
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from itertools import pairwise, product
 from typing import NamedTuple
 
 from cannbot.device.parts import Pipe, Position, Side
@@ -59,6 +60,20 @@ class _Access(NamedTuple):
     #: The statement, and all those around it, outermost first.
     path: tuple[Statement, ...]
 
+    @property
+    def is_fill(self) -> bool:
+        """Whether it writes a constant, as `dup` and `set_constant_to_l1` do."""
+        statement = self.path[-1]
+        if not isinstance(statement, Issue) or self.pipe is Pipe.S:
+            return False
+        return all(writes for _, writes in operands_of(statement.instruction))
+
+
+class _Kind(NamedTuple):
+    pipe: Pipe
+    writes: bool
+    is_fill: bool
+
 
 def _operands(statement: Issue | Call) -> Iterator[tuple[Pointer | GlobalSymbol, bool]]:
     if isinstance(statement, Issue):
@@ -100,7 +115,7 @@ def _accesses(block: Block, around: tuple[Statement, ...] = ()) -> Iterator[_Acc
                     yield _Access(
                         (side or Side.VEC, operand.allocation), operand.slot, pipe, writes, extent, path
                     )
-            elif statement.is_synced and isinstance(statement, Issue) and not (pipe is Pipe.S and writes):
+            elif statement.is_synced and isinstance(statement, Issue):
                 for each in [side] if side else Side:
                     yield _Access((each, operand), 0, pipe, writes, statement.gm_extent, path)
 
@@ -129,24 +144,33 @@ class _Synchroniser:
 
     def _add_tickets(self, accesses: list[_Access]) -> None:
         side, buffer = accesses[0].resource
-        kinds = {(access.pipe, access.writes): access.path[-1].site for access in reversed(accesses)}
-        tickets: dict[tuple[Pipe, bool, Pipe], Ticket] = {}
-        for (src, writes), (dst, _) in ((a, b) for a in kinds for b in kinds if _must_precede(a, b)):
-            channel = self.channels.setdefault((side, src, dst), Channel(side, src, dst, kinds[src, writes]))
-            slots, is_global = getattr(buffer, "slots", 1), isinstance(buffer, GlobalSymbol)
-            note = _beyond_easyasc(buffer, src, writes, dst, set(kinds))
-            tickets.setdefault((src, writes, dst), Ticket(channel, slots, is_global or src is dst, note))
-        for access in accesses:
-            statement, kind = access.path[-1], (access.pipe, access.writes)
-            for (src, writes, dst), ticket in tickets.items():
+        own_kinds = [_Kind(access.pipe, access.writes, access.is_fill) for access in accesses]
+        sites = {
+            kind: access.path[-1].site for kind, access in zip(own_kinds[::-1], accesses[::-1], strict=True)
+        }
+        slots, is_global = getattr(buffer, "slots", 1), isinstance(buffer, GlobalSymbol)
+        tickets: dict[tuple[_Kind, Pipe, bool], Ticket] = {}
+        for first, second in product(sites, repeat=2):
+            src, dst = first.pipe, second.pipe
+            # No flag publishes a scalar store to GM: that takes clean_dcache().
+            if _must_precede(first[:2], second[:2]) and not (is_global and src is Pipe.S):
+                channel = self.channels.setdefault((side, src, dst), Channel(side, src, dst, sites[first]))
+                note = _beyond_easyasc(buffer, first, second, sites)
+                ticket = Ticket(channel, slots, is_global or src is dst, note)
+                tickets.setdefault((first, dst, second.is_fill), ticket)
+        # A wait with a note goes last, so that it speaks only if easyasc's own waits leave it work to do.
+        ordered = sorted(tickets.items(), key=lambda item: item[1].note is not None)
+        for access, kind in zip(accesses, own_kinds, strict=True):
+            statement = access.path[-1]
+            for (first, dst, is_for_fill), ticket in ordered:
                 use = statement.site, ticket, access.slot, access.extent if ticket.has_extent else None
-                if dst is access.pipe and _must_precede((src, writes), kind):
+                if (dst, is_for_fill) == (kind.pipe, kind.is_fill) and _must_precede(first[:2], kind[:2]):
                     self._before[statement].append(Await(*use))
-                if (src, writes) == kind:
+                if first == kind:
                     self._after[statement].append(Mark(*use))
                 # Whatever comes next waits for this access, which has just waited for that one.
-                is_covered = access.pipe not in (src, dst) and (access.writes or src is dst)
-                if is_covered and isinstance(buffer, Allocation):
+                is_covered = kind.pipe not in (first.pipe, dst) and (kind.writes or first.pipe is dst)
+                if is_covered and not is_global:
                     self._after[statement].append(Forget(*use))
 
     def _add_posts(self, accesses: list[_Access], place: int) -> None:
@@ -194,12 +218,14 @@ def _followers(accesses: list[_Access], place: int) -> Iterator[_Access]:
 
 
 def _beyond_easyasc(
-    buffer: Allocation | GlobalSymbol, src: Pipe, writes: bool, dst: Pipe, kinds: set[tuple[Pipe, bool]]
+    buffer: Allocation | GlobalSymbol, first: _Kind, second: _Kind, kinds: Collection[_Kind]
 ) -> Fault | None:
-    pairs = set(_EASYASC_PAIRS)
-    if not any(pipe is Pipe.V for pipe, _ in kinds):
+    src, dst, pairs = first.pipe, second.pipe, set(_EASYASC_PAIRS)
+    if not any(kind.pipe is Pipe.V for kind in kinds):
         pairs.add((Pipe.MTE2, Pipe.MTE3))
-    is_slot_release = (dst, src) in pairs and (src, False) in kinds
+    # Its slot-free signal runs from a reader back to the load, and takes no account of fills.
+    has_fill = dst is Pipe.MTE2 and (first.is_fill or second.is_fill)
+    is_slot_release = (dst, src) in pairs and (src, False, False) in kinds and not has_fill
     if src is dst or (isinstance(buffer, Allocation) and ((src, dst) in pairs or is_slot_release)):
         return None
     return Fault(
@@ -223,4 +249,14 @@ def order_around_resets(tracer: Tracer) -> None:
         return
     for around, place in tracer.resets:
         for block in (place.body, *(statement.body for statement in around if isinstance(statement, Loop))):
-            block.insert(0, Issue(place.site, Barrier(on=Pipe.ALL), None, Pipe.ALL, is_synced=True))
+            block.insert(0, _full_barrier(place))
+        # Addresses are shared even if the call itself is skipped, so fence whatever can skip it.
+        outer = tracer.body
+        for statement, inner in pairwise([*around, place]):
+            at = outer.index(statement)
+            outer[at : at + 1] = _full_barrier(place), statement, _full_barrier(place)
+            outer = next(block for block in blocks_of(statement) if inner in block)
+
+
+def _full_barrier(reset: Statement) -> Issue:
+    return Issue(reset.site, Barrier(on=Pipe.ALL), None, Pipe.ALL, is_synced=True)

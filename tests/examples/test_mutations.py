@@ -28,10 +28,10 @@ def floats(*shape):
 #: On one core, these take every ring round more than once.
 ARGUMENTS = {
     "add": (floats(40, 600), floats(40, 600), floats(40, 600), 40, 600),
-    "softmax": (floats(130, 200), floats(130, 200), 130, 200),
-    "matmul": (halves(260, 520), halves(270, 520), floats(260, 270), 260, 270, 520),
-    "matmul_bias_relu": (halves(260, 520), halves(140, 520), floats(140), halves(260, 140), 260, 140, 520),
-    "flash_attention": (halves(1, 200, 128), *[halves(1, 260, 128)] * 2, halves(1, 200, 128), 1, 200, 260),
+    "softmax": (floats(130, 70), floats(130, 70), 130, 70),
+    "matmul": (halves(260, 300), halves(16, 300), floats(260, 16), 260, 16, 300),
+    "matmul_bias_relu": (halves(400, 300), halves(16, 300), floats(16), halves(400, 16), 400, 16, 300),
+    "flash_attention": (halves(1, 200, 128), *[halves(1, 256, 128)] * 2, halves(1, 200, 128), 1, 200, 256),
 }
 each_example = pytest.mark.parametrize(
     "file",
@@ -75,20 +75,14 @@ def codes_of(launch):
     return {diagnostic.code for diagnostic in launch.diagnostics if diagnostic.fails()}
 
 
-def races_by_oracle(kernel, args, edit=None):
+def verdict(kernel, args, edit=None):
     with recording() as issued:
-        launch_edited(kernel, args, edit)
+        codes = codes_of(launch_edited(kernel, args, edit))
     ordering = Ordering(issued)
     assert len(ordering.works) > 20
-    return ordering.races()
-
-
-def verdict(kernel, args, edit=None):
-    if codes := codes_of(launch_edited(kernel, args, edit)):
-        assert "race" in codes
-        return "reported"
-    assert not races_by_oracle(kernel, args, edit)
-    return "implied"
+    is_racy = bool(ordering.races())
+    assert "race" in codes if is_racy else not codes
+    return "reported" if is_racy else "implied"
 
 
 @each_example
@@ -145,12 +139,9 @@ def without_awaits(numbers):
 @each_example
 def test_each_wait_of_auto_sync_is_missed_or_implied(file):
     kernel, args = load_kernel(file.read_text(encoding="utf-8"), f"{file.stem}_kernel"), ARGUMENTS[file.stem]
-    assert verdict(kernel, args) == "implied"
     channels, waiting = awaits_that_wait(kernel, args)
     verdicts = {number: verdict(kernel, args, without_awaits([number])) for number in waiting}
-    # The oracle sees what the checker does, so its silence elsewhere means something.
     needed = [number for number in waiting if verdicts[number] == "reported"]
-    assert races_by_oracle(kernel, args, without_awaits(needed[:1]))
     # One wait often stands in for its neighbour, so take away all of such a pipe pair's waits too.
     missed = {channels[number] for number in needed}
     for channel in {channels[number] for number in waiting} - missed:

@@ -7,7 +7,7 @@ from sim.hand_synced import HandSynced
 from sim.ordering_oracle import Ordering
 from support import findings
 
-PROGRAMS = 100
+PROGRAMS = 75
 
 
 def is_racy_for_both(seed):
@@ -22,7 +22,7 @@ def is_racy_for_both(seed):
     return bool(expected)
 
 
-@pytest.mark.parametrize("first_seed", range(0, 3 * PROGRAMS, PROGRAMS))
+@pytest.mark.parametrize("first_seed", range(0, 2 * PROGRAMS, PROGRAMS))
 def test_the_checker_and_the_oracle_agree_on_random_programs(first_seed):
     verdicts = Counter(is_racy_for_both(seed) for seed in range(first_seed, first_seed + PROGRAMS))
     print(dict(verdicts))

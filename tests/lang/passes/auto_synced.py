@@ -49,8 +49,8 @@ class AutoSynced:
             ["MTE2, Pipe.V", "V, Pipe.MTE2", "V, Pipe.MTE3", "V, Pipe.S", "M, Pipe.MTE1"], 2
         ):
             self._both(f"QEvent(Pipe.{pair}), SEvent(Pipe.{pair})", "pass")  # leaves auto_sync one id
-        self._nest("with auto_sync():", "if True:", self._fill)
         self._kinds = rng.choice([[self._vector], [self._cube], [self._vector, self._cube]])
+        self._nest("with auto_sync():", "if True:", self._fill)
         for _ in range(3):
             self._block(is_synced=False)
         self._nest("with auto_sync():", "if True:", self._empty)
@@ -71,6 +71,8 @@ class AutoSynced:
         return name if slots == 1 else f"{name}[{index}]", f"{name}[({index}) % {slots}]"
 
     def _all(self, kind):
+        if (self._vector if kind == "ub" else self._cube) not in self._kinds:
+            return []
         return [self._slot(name, slot) for name in BUFFERS[kind][0] for slot in range(self._slots[name])]
 
     def _index(self):

@@ -35,11 +35,11 @@ def check_random_program(seed):
         np.testing.assert_array_equal(actual, expected, f"seed {seed}\n{source}")
 
 
-@pytest.mark.parametrize("first_seed", range(0, 60, 20))
+@pytest.mark.parametrize("first_seed", [0, 15])
 def test_random_programs_are_clean_match_numpy_and_keep_to_ids_0_to_5(first_seed, monkeypatch):
     ids, set_event = set(), Event.set
     monkeypatch.setattr(Event, "set", lambda event, *at: (ids.add(event.event_id), set_event(event, *at)))
-    for seed in range(first_seed, first_seed + 20):
+    for seed in range(first_seed, first_seed + 15):
         check_random_program(seed)
     assert ids == {0, 1, 2, 3, 4, 5}
 

@@ -3,6 +3,7 @@
 import runpy
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -44,7 +45,7 @@ class Workload:
     def launcher(self, device: str, inputs, file: Path | None = None):
         names = runpy.run_path(str(file or find_example(self.example, device)))
         (kernel,) = (value for value in names.values() if isinstance(value, Kernel))
-        return lambda: OpExec(kernel, simulator=True)(*inputs, *self.rest(*inputs))
+        return partial(OpExec(kernel, simulator=True), *inputs, *self.rest(*inputs))
 
 
 WORKLOADS = {

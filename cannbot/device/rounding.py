@@ -8,6 +8,7 @@ import numpy as np
 
 from cannbot.device import hif8
 from cannbot.device.dtypes import BITS, DT, Array, DType
+from cannbot.device.half import from_half, to_half
 from cannbot.diagnostics import Fault
 
 _LARGEST = {
@@ -33,6 +34,8 @@ class RoundMode(Enum):
 
 def widen(values: Array, dtype: DType) -> Array:
     """The same numbers as float32, which holds every narrower type exactly."""
+    if dtype is DT.half:
+        return from_half(values)
     return hif8.decode(values) if dtype is DT.hif8 else values.astype(np.float32, copy=False)
 
 
@@ -90,7 +93,7 @@ def _round_to_float(exact: Array, dst: DType, mode: RoundMode) -> Array:
         # Setting the last bit lifts each tie just above halfway, and moves nothing else across it.
         exact = (exact.view(np.uint32) | np.isfinite(exact)).view(np.float32)
         mode = RoundMode.TO_EVEN
-    nearest = exact.astype(dst.numpy)
+    nearest = to_half(exact) if dst is DT.half else exact.astype(dst.numpy)
     if mode in (RoundMode.NONE, RoundMode.TO_EVEN):
         return nearest
 

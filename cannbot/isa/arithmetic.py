@@ -6,6 +6,7 @@ a2 applies them to UB and a5 to registers. A scalar form is the same function wi
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -156,15 +157,20 @@ class Reduction:
 
     def apply(self, groups: Array) -> Array:
         """One result for each row."""
-        if self.kind != "add":
-            # Several times faster than `max` on short rows, and NaN wins in the same way.
-            winners = groups.argmax(axis=1) if self.kind == "max" else groups.argmin(axis=1)
-            results: Array = groups[np.arange(len(groups)), winners]
-        elif groups.dtype == np.float16:
-            results = _tree_sum(groups)
-        else:
-            results = np.einsum("ij->i", groups)
+        groups, results = np.ascontiguousarray(groups), np.empty(len(groups), groups.dtype)
+        self.bound(groups, results)()
         return results
+
+    def bound(self, groups: Array, out: Array) -> Callable[[], object]:
+        """A call that puts the result of each row, as it then is, in `out`."""
+        if self.kind == "add":
+            if groups.dtype == np.float16:
+                return lambda: np.copyto(out, _tree_sum(groups))
+            return partial(np.einsum, "ij->i", groups, out=out)
+        # Several times faster than `max` on short rows, and NaN wins in the same way.
+        winners = groups.argmax if self.kind == "max" else groups.argmin
+        starts = np.arange(0, groups.size, groups.shape[1])
+        return lambda: groups.take(winners(1) + starts, None, out, "clip")
 
 
 def _tree_sum(groups: Array) -> Array:

@@ -12,6 +12,7 @@ from cannbot.isa.cube_loads import operand_window, window_at
 from cannbot.isa.instruction import Context, Effect, Instruction, Local, UnitFlag, check_field, check_position
 from cannbot.isa.memory.local import Footprint
 from cannbot.isa.memory.tiles import LastWrite, Tile, Window
+from cannbot.isa.product_chain import ProductChain
 
 #: Below this many result fractals, an accumulating Mmad can overtake the one before it.
 SMALL_MMAD = 10
@@ -93,20 +94,30 @@ class Mmad(Instruction):
         written, buffer = LastWrite(height, context.site), self.dst.buffer
         context.unchecked("the cube's summation order is unpublished; its last bits may differ on a board")
 
+        can_chain = context.storage.fast_paths and dtype is DT.float and not bias and result.shape == (m, n)
+
         def run(_: None) -> None:
             a, b = left.memory.get(left), right.memory.get(right)
-            product = multiply(a.part(a_part) if a_part else a, b.part(b_part) if b_part else b)
-            if bias:
-                _add(product, bias.memory.get(bias).part((slice(1), slice(n))))
-            product = product.padded(*result.shape, tag=padding)
+            a, b = a.part(a_part) if a_part else a, b.part(b_part) if b_part else b
+            total = None if is_init else l0c.get(result)
+            is_plain = can_chain and a.tags is None and b.tags is None
+            if is_plain and total is None:
+                l0c.put(result, ProductChain(a.widened(), b.widened()))
+            elif not (
+                is_plain and isinstance(total, ProductChain) and total.extend(a.widened(), b.widened())
+            ):
+                product = multiply(a, b)
+                if bias:
+                    _add(product, bias.memory.get(bias).part((slice(1), slice(n))))
+                product = product.padded(*result.shape, tag=padding)
+                if total:
+                    _add(product, total)
+                l0c.put(result, product)
             if is_init:
                 if l0c.read_out:
                     l0c.read_out = {w: site for w, site in l0c.read_out.items() if not _meet(w, result)}
                 l0c.last_writes[buffer] = written
-            else:
-                _add(product, l0c.get(result))
-            l0c.put(result, product)
-            if not is_init and (l0c.read_out or l0c.last_writes.get(buffer, (0,))[0] != height):
+            elif l0c.read_out or l0c.last_writes.get(buffer, (0,))[0] != height:
                 _check_accumulator(result)
 
         reads = [window.footprint for window in (left, right, bias) if window]

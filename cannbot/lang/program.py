@@ -6,7 +6,7 @@ Statement = Assign | Loop | Branch | Jump | Require | Issue | Call | RegisterSte
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from cannbot.device.dtypes import DType
@@ -248,7 +248,7 @@ class Program:
 def blocks_of(statement: Statement) -> tuple[Block, ...]:
     if isinstance(statement, Branch):
         return statement.then, statement.otherwise
-    return (statement.body,) if isinstance(statement, Loop | Call | Deferred) else ()
+    return (statement.body,) if isinstance(statement, (Loop, Call, Deferred)) else ()
 
 
 def walk(block: Block) -> Iterator[Statement]:
@@ -258,23 +258,22 @@ def walk(block: Block) -> Iterator[Statement]:
             yield from walk(inner)
 
 
-def leaves(value: Any) -> Iterator[Any]:
+def leaves(value: Any) -> list[Any]:
     """What an instruction, or one of its fields, holds."""
-    if isinstance(value, Instruction):
-        value = tuple(getattr(value, each.name) for each in fields(value))
-    if isinstance(value, tuple):
-        for part in value:
-            yield from leaves(part)
-    else:
-        yield value
+    found, pending = [], [value]
+    for part in pending:
+        if isinstance(part, tuple):
+            pending += part
+        elif isinstance(part, Instruction):
+            pending += vars(part).values()
+        else:
+            found.append(part)
+    return found
 
 
 def symbols_in(value: Any) -> list[Symbol]:
-    parts = (
-        part
-        for leaf in leaves(value)
-        for part in ((leaf.slot, leaf.offset) if isinstance(leaf, Pointer) else (leaf,))
-    )
+    parts = leaves(value)
+    parts += [part for leaf in parts if isinstance(leaf, Pointer) for part in (leaf.slot, leaf.offset)]
     return list({part: None for part in parts if isinstance(part, Symbol)})
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from functools import cache
 from types import FrameType
 from typing import Any, TypeVar
 
@@ -34,13 +35,17 @@ T = TypeVar("T")
 
 
 def is_ours(frame: FrameType) -> bool:
-    module = str(frame.f_globals.get("__name__"))
-    return module.startswith("cannbot.") or module == "contextlib"
+    return _is_our_module(frame.f_globals.get("__name__"))
+
+
+@cache
+def _is_our_module(name: object) -> bool:
+    return str(name).startswith("cannbot.") or name == "contextlib"
 
 
 def user_frame() -> FrameType:
     frame = sys._getframe(1)
-    while is_ours(frame) and frame.f_back:
+    while _is_our_module(frame.f_globals.get("__name__")) and frame.f_back:
         frame = frame.f_back
     return frame
 
@@ -68,6 +73,8 @@ class Tracer:
     #: Changes whenever a relation between Vars may have stopped holding.
     epoch: int = 0
     open_statements: list[Statement] = field(default_factory=list)
+    #: The vector function that is being traced, if any.
+    call: Call | None = None
     _blocks: list[Block] = field(default_factory=list)
     _statements: int = 0
     _loop_names: tuple[str, ...] = ()
@@ -113,6 +120,7 @@ class Tracer:
 
     def _changed_nesting(self) -> None:
         self.epoch += 1
+        self.call = next((each for each in self.open_statements if isinstance(each, Call)), None)
         self._loop_names = tuple(loop.index.name for loop in self.loops if not loop.is_hidden)
 
     @contextmanager
@@ -145,11 +153,6 @@ class Tracer:
     @property
     def branches(self) -> list[Branch]:
         return [statement for statement in self.open_statements if isinstance(statement, Branch)]
-
-    @property
-    def call(self) -> Call | None:
-        """The vector function that is being traced, if any."""
-        return next((statement for statement in self.open_statements if isinstance(statement, Call)), None)
 
     def report(self, code: str, message: str, help: str, severity: Severity = "warning") -> None:
         self.findings.add(Fault(code, message, help, site=self.site(), severity=severity).diagnostic())

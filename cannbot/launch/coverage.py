@@ -44,7 +44,7 @@ def _guarded(block: Block, guards: _Guards = ()) -> Iterator[tuple[Issue, _Guard
 
 
 def _sites_run(machine: Machine) -> set[Site]:
-    return {op.site for op in machine.ops._ops if op.runs}.union(*(unit.reached for unit in machine.units()))
+    return machine.ops.sites_run().union(*(unit.reached for unit in machine.units()))
 
 
 def _could_order(issue: Issue, race: Diagnostic) -> bool:

@@ -1,6 +1,8 @@
 """One launch, from a kernel and its arguments to outputs and findings."""
 
-from collections.abc import Sequence
+import gc
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from math import prod
 from typing import Any
@@ -58,13 +60,26 @@ class Launch:
         }
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A launch makes many objects that all live to its end, so collections would only cost time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
 def simulate(
     kernel: Kernel, arguments: Sequence[Argument], target: Target, *, fast_paths: bool = True
 ) -> Launch:
     launch, findings = Launch(kernel.name, target), Findings()
     try:
-        program = kernel.trace([argument.parameter for argument in arguments], findings)
-        run_program(program, arguments, launch, findings, fast_paths)
+        with _collector_paused():
+            program = kernel.trace([argument.parameter for argument in arguments], findings)
+            run_program(program, arguments, launch, findings, fast_paths)
     except Fault as fault:
         fault.site = fault.site or kernel.site
         findings.add(fault.diagnostic())
@@ -112,6 +127,11 @@ def run_program(
     launch.unchecked += [*program.unchecked, *machine.log.unchecked]
     launch.instructions = machine.ops.instructions() + machine.control_instructions
     launch.traffic = dict(machine.ops.traffic())
+    machine.ops.release()
+    for tensor in tensors.values():
+        tensor.release()
+    for stream in streams.values():
+        stream.release()
 
 
 def _scalar_values(program: Program, arguments: Sequence[Argument]) -> dict[Symbol, Any]:
@@ -156,6 +176,7 @@ def _global_tensors(
                 f"bytes of the workspace `{symbol.name}` that were never written", symbol.site, advice
             )
             tensor.undefine(machine.storage.origins.tag(origin))
+        tensor.describe_store = machine.backlog.describe_current
         tensors[symbol] = tensor
     return tensors
 

@@ -12,6 +12,7 @@ LOCAL_SLOTS = 3 * AGENTS_PER_UNIT
 _WIDTH = 30
 _GUARDS = sum(1 << (slot * _WIDTH + _WIDTH - 1) for slot in range(LOCAL_SLOTS + 2 * CROSS_CORE_IDS))
 LOCAL_FIELDS = (1 << LOCAL_SLOTS * _WIDTH) - 1
+_LOCAL_GUARDS = _GUARDS & LOCAL_FIELDS
 
 
 def tick_of(slot: int) -> int:
@@ -25,5 +26,6 @@ def field_of(slot: int) -> int:
 
 def join(a: int, b: int) -> int:
     """The greater epoch in every field. A guard bit survives the subtraction where a >= b."""
-    guards = ((a | _GUARDS) - b) & _GUARDS
+    every = _LOCAL_GUARDS if a <= LOCAL_FIELDS >= b else _GUARDS  # shorter integers are faster
+    guards = ((a | every) - b) & every
     return b ^ ((a ^ b) & (guards - (guards >> (_WIDTH - 1))))

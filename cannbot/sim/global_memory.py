@@ -54,7 +54,6 @@ class GlobalMemory:
         if not tensor.written:
             return
         cell = self._cells[tensor].at(offset, bursts)
-        tensor.describe_store = lambda: queue.describe(loops).text(op.site)
         if use is not Use.WRITE and not cell.writes:
             if use is not Use.READ:
                 self._check_first_update(cell, op, queue, loops)

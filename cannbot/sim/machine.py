@@ -1,6 +1,7 @@
 """One launch: every core in turn, until all are done or none can move."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,6 +12,7 @@ from cannbot.device.profile import Target
 from cannbot.diagnostics import Fault, Findings, Related
 from cannbot.isa.memory.local import Buffer
 from cannbot.isa.memory.storage import Storage
+from cannbot.sim.backlog import Backlog
 from cannbot.sim.barriers import Barriers
 from cannbot.sim.flags import AllPipes, CrossFlag, Event
 from cannbot.sim.global_memory import GlobalMemory
@@ -40,6 +42,7 @@ class Machine:
         self.storage = Storage(target.device, buffers, fast_paths)
         self.log = Log(findings)
         self.ops = OpTable()
+        self.backlog = Backlog(self.log)
         self.barriers = Barriers(target.cores)
         self.races = Races(self.log, target.device)
         self.global_memory = GlobalMemory(self.log, self.races, self.barriers)
@@ -54,11 +57,13 @@ class Machine:
 
     def run(self, streams: Mapping[Side, Stream]) -> bool:
         """Returns whether every core reached its end. Findings are in `log`."""
-        try:
-            with np.errstate(all="ignore"):
+        with np.errstate(all="ignore"):
+            try:
                 self._run(streams)
-        except Stopped:
-            return False
+            except Stopped:
+                with suppress(Stopped):
+                    self.backlog.run()  # what came before may have faults of its own
+                return False
         return True
 
     def _run(self, streams: Mapping[Side, Stream]) -> None:
@@ -88,6 +93,7 @@ class Machine:
         cube, first, second = units = self._cores[core]
         while cube.advance() | first.advance() | second.advance():
             pass
+        self.backlog.run()
         if all(unit.is_done for unit in units):
             for unit in units:
                 unit.check_left_clean()

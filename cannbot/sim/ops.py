@@ -92,6 +92,14 @@ class OpTable:
         for op, stamp, loops in saved:
             op.stamp, op.loops = stamp, loops
 
+    def release(self) -> None:
+        """Ops refer to each other and to the tensors, which would outlive the launch by a collection."""
+        for op in self._ops:
+            vars(op).clear()
+
+    def sites_run(self) -> set[Site]:
+        return {op.site for op in self._ops if op.runs}
+
     def instructions(self) -> int:
         return sum(op.runs for op in self._ops)
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 from cannbot.device.parts import Pipe
 from cannbot.diagnostics import Fault, Site
+from cannbot.sim.backlog import LONGEST_BACKLOG
 from cannbot.sim.clocks import field_of, join, tick_of
 from cannbot.sim.ops import Loops, Op
 
@@ -22,11 +23,12 @@ class Awaitable(Protocol):
 
 
 class PipeQueue:
-    __slots__ = ("_others", "clock", "field", "pipe", "queue", "stamp", "tick", "unit")
+    __slots__ = ("_backlog", "_others", "clock", "field", "pipe", "queue", "stamp", "tick", "unit")
 
     def __init__(self, unit: "Unit", pipe: Pipe, slot: int) -> None:
         self.unit = unit
         self.pipe = pipe
+        self._backlog = unit.machine.backlog.entries
         self.field = field_of(slot)
         self._others = ~self.field
         self.tick = tick_of(slot)
@@ -48,12 +50,14 @@ class PipeQueue:
         op.stamp = self.stamp
         op.loops = loops
         op.runs += 1
-        try:
-            if op.gm is not None and (op.gm.tensor.written or not 0 <= operand <= op.last_offset):
+        if op.gm is not None and (op.gm.tensor.written or not 0 <= operand <= op.last_offset):
+            try:
                 self.unit.machine.global_memory.access(self, op, operand, loops)
-            op.run(operand)
-        except Fault as fault:
-            self.unit.machine.log.raised(fault, op.site, self.describe(loops))
+            except Fault as fault:
+                self.unit.machine.log.raised(fault, op.site, self.describe(loops))
+        self._backlog.append((op, operand, self, loops))
+        if len(self._backlog) > LONGEST_BACKLOG:
+            self.unit.machine.backlog.run()
 
     def release(self) -> int:
         """The clock that follows all this pipe has done so far."""
@@ -161,6 +165,8 @@ class ScalarQueue(PipeQueue):
             machine.races.on_chip(self, op, loops)
         op.stamp, op.loops = stamp, loops
         op.runs += 1
+        if self._backlog:
+            machine.backlog.run()
         try:
             if offset is not None:
                 machine.global_memory.access(self, op, offset, loops)

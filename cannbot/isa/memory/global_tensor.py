@@ -73,6 +73,8 @@ class GlobalTensor:
             self.data = self._host.copy() if read else np.empty(self.size, np.uint8)
         #: None while every byte is defined.
         self.tags: Array | None = None
+        #: Places whose tags are known to be 0, which spares looking at them.
+        self._defined: set[tuple[int, Bursts]] = set()
         #: Every store so far. For one that held undefined bytes, its line and who made it.
         self.stores: dict[tuple[int, Bursts], tuple[Site, str] | None] = {}
         self.last_store_site: Site | None = None
@@ -87,19 +89,23 @@ class GlobalTensor:
 
     def load_tags(self, offset: int, bursts: Bursts) -> Array | None:
         """The tags of these bytes, or None if all are defined."""
-        if self.tags is None:
+        if self.tags is None or (offset, bursts) in self._defined:
             return None
-        tags = bursts.view(self.tags, offset, self.tags.dtype)
-        return tags if np.count_nonzero(tags) else None
+        if np.count_nonzero(tags := bursts.view(self.tags, offset, self.tags.dtype)):
+            return tags
+        self._defined.add((offset, bursts))
+        return None
 
     def record_store(self, offset: int, bursts: Bursts, tags: Array | None, site: Site) -> None:
         self.stores[offset, bursts] = None if tags is None else (site, self.describe_store())
         self.last_store_site = site
-        if self.tags is None:
-            if tags is None:
-                return
-            self.tags = np.zeros(self.size, np.uint8)
-        bursts.view(self.tags, offset, self.tags.dtype)[...] = 0 if tags is None else tags
+        if tags is not None:
+            self.tags = np.zeros(self.size, np.uint8) if self.tags is None else self.tags
+            bursts.view(self.tags, offset, self.tags.dtype)[...] = tags
+            self._defined.clear()
+        elif self.tags is not None and (offset, bursts) not in self._defined:
+            bursts.view(self.tags, offset, self.tags.dtype).fill(0)
+            self._defined.add((offset, bursts))
 
     def shadow(self, budget: ShadowBudget) -> Array | None:
         """A float32 copy of an input, made once so that its tiles need no conversion."""
@@ -124,6 +130,10 @@ class GlobalTensor:
         if unwritten is not None and self._host is not None:
             np.copyto(self.data, self._host, where=unwritten)
         return self.data.view(self.dtype.numpy).reshape(self.shape)
+
+    def release(self) -> None:
+        """Let go of the memory at once; the machine's reference cycles would keep it."""
+        vars(self).clear()
 
     def element_at(self, offset: int) -> str:
         index = np.unravel_index(offset // self.dtype.size, self.shape)

@@ -30,30 +30,31 @@ class Move:
         op, register, offsets = self._op, self._register, self._batch.scalars
         if self.strays or self._batch.flags is not None or not self._context.storage.fast_paths:
             return self._store if op.is_store else self._load
-        if op.is_plain:
-            return self._whole_registers(offsets)
         lanes = register[:, as_rows(op.pairs[0].tolist())]
+        if not op.is_store and lanes.shape != register.shape:
+            return self._load
+        if (view := self._strided_view()) is not None:
+            lanes = lanes.reshape(view.shape)
+            return (
+                partial(view.__setitem__, ..., lanes)
+                if op.is_store
+                else partial(lanes.__setitem__, ..., view)
+            )
         if op.is_store:
             return partial(self._data.__setitem__, self._fixed_elements, lanes)
-        if lanes.shape != register.shape:
-            return self._load
-        return partial(self._data.take, self._fixed_elements, None, register, "clip")
+        if not op.is_plain:
+            return partial(self._data.take, self._fixed_elements, None, register, "clip")
+        blocks = np.array(offsets)[:, None] // BLOCK + np.arange(REPEAT // BLOCK)
+        by_block = self._data.reshape(-1, op.dtype.C0)
+        return partial(by_block.take, blocks, 0, register.reshape(*blocks.shape, -1), "clip")
 
-    def _whole_registers(self, offsets: list[int]) -> Step:
-        data, register = self._data.view(np.uint8), self._register.view(np.uint8)
-        rows = as_rows(offsets)
-        if isinstance(rows, slice):
-            view: Array = np.ndarray(register.shape, np.uint8, data, rows.start, (rows.step, 1))
-            return (
-                partial(np.copyto, view, register)
-                if self._op.is_store
-                else partial(np.copyto, register, view)
-            )
-        if self._op.is_store:
-            starts: Array = np.ndarray((len(data) - REPEAT + 1, REPEAT), np.uint8, data, 0, (1, 1))
-            return partial(starts.__setitem__, rows, register)
-        blocks = rows[:, None] // BLOCK + np.arange(REPEAT // BLOCK)
-        return partial(data.reshape(-1, BLOCK).take, blocks, 0, register.reshape(*blocks.shape, -1), "clip")
+    def _strided_view(self) -> Array | None:
+        grid, elements = self._batch.grid, self._op.pairs[1].tolist()
+        step = elements[-1] // max(len(elements) - 1, 1)
+        if not grid or elements != [lane * step for lane in range(len(elements))]:
+            return None
+        shape, strides = (*grid[0], len(elements)), (*grid[1], step * self._op.dtype.size)
+        return np.ndarray(shape, self._bits, self._data, self._batch.scalars[0], strides)
 
     @cached_property
     def _fixed_elements(self) -> Array:

@@ -1,7 +1,8 @@
 """A schedule laid out in memory: one row of an arena for each value, and a NumPy call for each batch."""
 
+from collections import defaultdict
 from collections.abc import Callable
-from functools import partial
+from functools import cache, cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from cannbot.isa.arithmetic import inexact_notice
 from cannbot.isa.instruction import Context
 from cannbot.isa.memory.local import POISON
 from cannbot.isa.memory.origins import Origin, element_tags, packed_tags
+from cannbot.isa.reg.folds import fold_chains
 from cannbot.isa.reg.operations import Computation, Lanewise, Register
 from cannbot.isa.reg.schedule import Batch, Schedule
 
@@ -48,7 +50,7 @@ class PlacedBatch:
         self._input_rows = [
             as_rows([plan.rows[v] for v in column]) for column in zip(*batch.inputs, strict=True)
         ]
-        arrays = [self._fetched(rows) for rows in self._input_rows]
+        arrays = [self._fetched(index, rows) for index, rows in enumerate(self._input_rows)]
         self.outs = [
             _typed(r, plan.arena[rows]) for r, rows in zip(self.op.dsts, self._result_rows, strict=True)
         ]
@@ -56,12 +58,22 @@ class PlacedBatch:
         #: The mask's 256 flags for each execution.
         self.flags = arrays[-1].view(np.bool_) if batch.is_masked else None
 
-    def _fetched(self, rows: Rows) -> Array:
+    def _fetched(self, index: int, rows: Rows) -> Array:
         if isinstance(rows, slice):
             return self._plan.arena[rows]
-        copy = np.empty((len(rows), REPEAT), np.uint8)
+        copy = self._plan.scratch(index, len(rows))
         self.fetches.append(partial(self._plan.arena.take, rows, 0, copy, "clip"))
         return copy
+
+    @cached_property
+    def grid(self) -> tuple[tuple[int, int], tuple[int, int]] | None:
+        """The counts and strides of the one or two loops that a transfer's offsets follow, if they do."""
+        offsets = self.scalars
+        step = offsets[1] - offsets[0] if len(offsets) > 1 else 0
+        inner = next((n for n, offset in enumerate(offsets) if offset != offsets[0] + n * step), len(offsets))
+        outer, leap = len(offsets) // inner, offsets[inner % len(offsets)] - offsets[0]
+        regular = [offsets[0] + row * leap + n * step for row in range(outer) for n in range(inner)]
+        return ((outer, inner), (leap, step)) if offsets == regular else None
 
     def source_tags(self) -> list[Array]:
         pairs = zip(self.op.srcs, self._input_rows, strict=False)
@@ -80,25 +92,50 @@ class PlacedBatch:
         return rows
 
 
+def _arena_rows(schedule: Schedule, batches: list[Batch]) -> tuple[list[int], int]:
+    """Each value's row, and how many there are. Rows are reused once dead, to stay in the CPU's cache."""
+    rows, maker = [0] * schedule.value_count, [-1] * schedule.value_count
+    constants = [*schedule.known_masks, *schedule.unset]
+    for row, value in enumerate(constants):
+        rows[value] = row
+    last_use: dict[int, int] = {}
+    for number, batch in enumerate(batches):
+        last_use.update(dict.fromkeys({maker[value] for inputs in batch.inputs for value in inputs}, number))
+        last_use[number] = number
+        for index in range(len(batch.op.dsts)):
+            for first in batch.results:
+                maker[first + index] = number
+    height = len(constants)
+    free: defaultdict[int, list[int]] = defaultdict(list)
+    dying: defaultdict[int, list[tuple[int, int]]] = defaultdict(list)
+    for number, batch in enumerate(batches):
+        count = len(batch.results)
+        for index in range(len(batch.op.dsts)):
+            start = free[count].pop() if free[count] else height
+            height = max(height, start + count)
+            dying[last_use[number]].append((count, start))
+            for row, first in enumerate(batch.results, start):
+                rows[first + index] = row
+        for count, start in dying.pop(number, ()):
+            free[count].append(start)
+    return rows, height
+
+
 class Plan:
     def __init__(self, schedule: Schedule, context: Context) -> None:
         self.schedule = schedule
-        self.rows = [0] * schedule.value_count
-        order = [*schedule.known_masks, *schedule.unset]
-        for batch in schedule.batches:
-            for index in range(len(batch.op.dsts)):
-                order += [first + index for first in batch.results]
-        for row, value in enumerate(order):
-            self.rows[value] = row
-        self.arena = np.empty((len(order), REPEAT), np.uint8)
-        self.tags = np.zeros((len(order), REPEAT), np.uint8)
+        batches = fold_chains(schedule.batches) if context.storage.fast_paths else schedule.batches
+        self.rows, height = _arena_rows(schedule, batches)
+        self.arena = np.empty((height, REPEAT), np.uint8)
+        self.tags = np.zeros((height, REPEAT), np.uint8)
         for value, flags in schedule.known_masks.items():
             self.arena[self.rows[value]] = flags
         for value, register in schedule.unset.items():
             origin = Origin(f"register `{register.name}`, which was never set", register.site, "set it first")
             self.arena[self.rows[value]] = 1 if register.is_mask else POISON
             self.tags[self.rows[value]] = context.storage.origins.tag(origin)
-        self.batches = [PlacedBatch(batch, self) for batch in schedule.batches]
+        self.scratch = cache(lambda operand, count: np.empty((count, REPEAT), np.uint8))
+        self.batches = [PlacedBatch(batch, self) for batch in batches]
         #: For the batches that do not touch UB, their calls, and the call that follows undefined data.
         self.computations = {
             batch: (_value_steps(batch, batch.op), partial(_spread, batch, batch.op))

@@ -48,6 +48,8 @@ class _Place:
         self.neighbours = [self]
 
     def meets(self, other: "_Place") -> bool:
+        if self.spans[0][0] >= other.spans[-1][1] or other.spans[0][0] >= self.spans[-1][1]:
+            return False
         return any(a < d and c < b for a, b in self.spans for c, d in other.spans)
 
 
@@ -63,7 +65,7 @@ class _Area:
         for page in range(place.spans[0][0] // REPEAT, (place.spans[-1][1] - 1) // REPEAT + 1):
             residents = self._by_page.setdefault(page, [])
             for other in residents:
-                if other not in place.neighbours and place.meets(other):
+                if place.meets(other) and other not in place.neighbours:
                     place.neighbours.append(other)
                     other.neighbours.append(place)
             residents.append(place)
@@ -100,7 +102,10 @@ class Schedule:
         self._load_bits: dict[RegisterOp, int] = {}
         self._mask_values: dict[tuple[Any, ...], int] = {}
         self._shapes: dict[tuple[RegisterOp, int | None], Spans] = {}
-        self._fences = {VfPipe.LOAD: 0, VfPipe.STORE: 0}
+        #: For an unmasked transfer: its bytes, its alignment and the last offset at which it fits.
+        self._usual: dict[RegisterOp, tuple[Spans, int, int]] = {}
+        #: Where the latest barrier stands that holds back loads, and the one that holds back stores.
+        self._fences = [0, 0]
         self._findings: dict[tuple[Any, ...], Fault] = {}
         #: Masks that are known before the function runs, and registers that are read before any write.
         self.known_masks: dict[int, Array] = {}
@@ -126,13 +131,13 @@ class Schedule:
         self.inputs = [area.regions(lambda place: place.is_input) for area in self._areas]
         self.has_vague_stores = any(not op.dsts for op in self._vague)
 
-    def _new_value(self, depth: int, lineage: int = 0) -> int:
-        self._depths.append(depth)
-        self._lineages.append(lineage)
+    def _new_constant(self) -> int:
+        self._depths.append(0)
+        self._lineages.append(0)
         return len(self._depths) - 1
 
     def _unset_value(self, register: Register) -> int:
-        value = self._current[register] = self._new_value(0)
+        value = self._current[register] = self._new_constant()
         self.unset[value] = register
         return value
 
@@ -142,9 +147,9 @@ class Schedule:
             current[op.dsts[0]] = self._known_mask(op.lanes(scalar))
             return
         if isinstance(op, MemoryBarrier):
-            for kind in self._fences:
+            for is_store, kind in enumerate((VfPipe.LOAD, VfPipe.STORE)):
                 if op.before is not VfPipe.LOAD and op.after in (kind, VfPipe.ALL):
-                    self._fences[kind] = position
+                    self._fences[is_store] = position
             return
         inputs = [current[src] if src in current else self._unset_value(src) for src in op.srcs]
         mask = None
@@ -169,12 +174,14 @@ class Schedule:
         batch.inputs.append(inputs)
         batch.scalars.append(scalar)
         for register in op.dsts:
-            current[register] = self._new_value(depth, lineage)
+            current[register] = len(depths)
+            depths.append(depth)
+            lineages.append(lineage)
 
     def _known_mask(self, lanes: slice) -> int:
         key = lanes.stop, lanes.step
         if key not in self._mask_values:
-            value = self._mask_values[key] = self._new_value(0)
+            value = self._mask_values[key] = self._new_constant()
             self.known_masks[value] = np.zeros(REPEAT, np.bool_)
             self.known_masks[value][lanes] = True
             if lanes.stop == REPEAT:
@@ -183,6 +190,13 @@ class Schedule:
 
     def _place(self, op: Transfer, offset: int, mask: int | None) -> _Place | None:
         area = self._areas[op.area]
+        if mask is None and (usual := self._usual.get(op)):
+            shape, alignment, last = usual
+            if 0 <= offset <= last and not offset % alignment:
+                return area.places.get((offset, shape)) or area.add(offset, shape)
+        return self._checked_place(area, op, offset, mask)
+
+    def _checked_place(self, area: _Area, op: Transfer, offset: int, mask: int | None) -> _Place | None:
         is_exact = mask is None or mask in self.known_masks
         if not is_exact or isinstance(op, Indexed):
             self._vague.add(op)
@@ -202,6 +216,8 @@ class Schedule:
                 "`single()` and `single_value()` reach any one element",
             )
         end = offset + shape[-1][1]
+        if mask is None:
+            self._usual[op] = shape, op.alignment, area.buffer.size - shape[-1][1]
         overruns = end > area.buffer.size and op.is_store and op not in self._vague
         if overruns or not 0 <= offset < area.buffer.size:
             fault = bounds_fault(area.buffer, offset, end)
@@ -215,7 +231,7 @@ class Schedule:
         if not (place := self._place(op, offset, mask)):
             return depth, lineage
         is_store = not op.dsts
-        fence = self._fences[VfPipe.STORE if is_store else VfPipe.LOAD]
+        fence = self._fences[is_store]
         for other in place.neighbours:
             if is_store and other.load_depth >= depth:
                 depth = other.load_depth + 1

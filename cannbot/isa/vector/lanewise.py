@@ -15,7 +15,7 @@ from cannbot.isa.arithmetic import Function, inexact_notice
 from cannbot.isa.instruction import Context, Effect, check_dtype, check_same_dtype
 from cannbot.isa.memory.origins import COMPARISON, SOME_BITS
 from cannbot.isa.vector.base import MaskedInstruction, Strided, walk
-from cannbot.isa.vector.walk import EVERY, Walk, tracked
+from cannbot.isa.vector.walk import EVERY, Step, Walk, tracked
 
 _WIDE_BLOCK_STRIDE = 65535, 255
 
@@ -150,24 +150,24 @@ class Elementwise(MaskedInstruction):
         rounded = _rounder((srcs[-1] if srcs else dst).at.dtype)
         in_place = _in_place(context, dst, srcs) if passes == [EVERY] and not self._widens else None
 
+        def by_passes(scalar: Any) -> None:
+            scalars = [rounded(scalar)] if has_scalar else []
+            for repeats in passes:
+                result = np.empty(dst.index[repeats].shape, dst.at.dtype.numpy)
+                apply(*(src.read(repeats) for src in srcs), *scalars, out=result)
+                dst.write(result, repeats)
+
+        compute: Callable[[Any], object] | list[Step] = by_passes
         if in_place:
             (out, *views), fills = in_place
+            call = partial(apply, *views, out=out)
 
-            def compute(scalar: Any) -> None:
+            def with_scalar(scalar: Any) -> None:
                 for fill in fills:
                     fill()
-                if has_scalar:
-                    apply(*views, rounded(scalar), out=out)
-                else:
-                    apply(*views, out=out)
-        else:
+                call(rounded(scalar))
 
-            def compute(scalar: Any) -> None:
-                scalars = [rounded(scalar)] if has_scalar else []
-                for repeats in passes:
-                    result = np.empty(dst.index[repeats].shape, dst.at.dtype.numpy)
-                    apply(*(src.read(repeats) for src in srcs), *scalars, out=result)
-                    dst.write(result, repeats)
+            compute = with_scalar if has_scalar else [*fills, call]
 
         is_bitwise = self.function.name in ("vand", "vor", "vnot")
         spread = partial(_spread_bits, context) if is_bitwise else _spread

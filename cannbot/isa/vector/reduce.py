@@ -1,6 +1,7 @@
 """From lanes to scalars, and from scalars back to blocks."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from cannbot.isa.arithmetic import Reduction
 from cannbot.isa.instruction import Context, Effect, Local, check_dtype, check_field, check_same_dtype
 from cannbot.isa.vector.base import MaskedInstruction, Strided, VectorInstruction, check_repeat, walk
 from cannbot.isa.vector.lanewise import in_sequence
-from cannbot.isa.vector.walk import Lanes, Walk, packed_walk, tracked
+from cannbot.isa.vector.walk import Lanes, Step, Walk, packed_walk, tracked
 
 _UINT16 = 65535, 65535
 MOVABLE = dtypes("int16 uint16 half bfloat16 int uint32 float")
@@ -69,13 +70,20 @@ class Reduce(MaskedInstruction):
 
         identity, shape = reduction.identity(dtype), (lanes.repeat, kept.active)
 
-        def compute(_: None) -> None:
+        overlaps = src.footprint.overlaps(dst.footprint)
+
+        def compute() -> None:
             dst.write(reduction.apply(grouped(src.read(), identity)).reshape(shape))
 
         def spread(_: int) -> None:
             dst.write_tags(grouped(src.read_tags(), np.uint8(0)).max(axis=1).reshape(shape))
 
-        return Effect(tracked(context, dst, [src], compute, spread), [src.footprint], [dst.footprint])
+        steps: list[Step] = [compute]
+        if numbers is None and src.rows is not None and dst.rows is not None and not overlaps:
+            groups, out = src.rows.reshape(-1, width), dst.rows.reshape(-1)
+            if np.may_share_memory(groups, src.rows) and np.may_share_memory(out, dst.rows):
+                steps = [reduction.bound(groups, out)]
+        return Effect(tracked(context, dst, [src], steps, spread), [src.footprint], [dst.footprint])
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -104,5 +112,5 @@ class Brcb(VectorInstruction):
         def spread(_: int) -> None:
             dst.write_tags(src.read_tags().repeat(dtype.C0, axis=1))
 
-        run = tracked(context, dst, [src], lambda _: np.copyto(blocks, scalars), spread)
+        run = tracked(context, dst, [src], [partial(blocks.__setitem__, ..., scalars)], spread)
         return Effect(run, [src.footprint], [dst.footprint])

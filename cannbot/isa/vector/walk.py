@@ -170,28 +170,47 @@ def packed_walk(context: Context, at: Local, rows: int, count: int, pitch: int, 
     return Walk(context, at, Lanes(rows, count), BLOCK, pitch * at.dtype.size, writes=writes)
 
 
+Step = Callable[[], object]
+
+
 def tracked(
     context: Context,
     dst: Walk,
     srcs: Sequence[Walk],
-    compute: Callable[[Any], object],
+    compute: Callable[[Any], object] | list[Step],
     spread: Callable[[int], object],
 ) -> Callable[[Any], None]:
-    """Wrap `compute(scalar)` so that `spread(scalar's tag)` runs first whenever an input is undefined."""
+    """Wrap `compute(scalar)` so that `spread(scalar's tag)` runs first whenever an input is undefined.
+
+    An instruction that needs no scalar may give its NumPy calls in place of `compute`.
+    """
     ub, reads, written = context.ub, [src.footprint for src in srcs], dst.footprint
     defined_at = -1
 
-    def run(scalar: Any) -> None:
+    def follow_tags(scalar_tag: int) -> None:
         nonlocal defined_at
-        if defined_at != ub.version or scalar.__class__ is Undefined:
-            tag = scalar.tag if isinstance(scalar, Undefined) else 0
-            if tag or not ub.all_defined(reads):
-                spread(tag)
-                ub.taint(written)
-                scalar = 0 if tag else scalar
-            else:
-                ub.define(written)
-                defined_at = ub.version
-        compute(scalar)
+        if scalar_tag or not ub.all_defined(reads):
+            spread(scalar_tag)
+            ub.taint(written)
+        else:
+            ub.define(written)
+            defined_at = ub.version
+
+    if isinstance(compute, list):
+
+        def run(scalar: Any) -> None:
+            if defined_at != ub.version:
+                follow_tags(0)
+            for step in compute:
+                step()
+    else:
+
+        def run(scalar: Any) -> None:
+            if scalar.__class__ is Undefined:
+                follow_tags(scalar.tag)
+                scalar = 0
+            elif defined_at != ub.version:
+                follow_tags(0)
+            compute(scalar)
 
     return run

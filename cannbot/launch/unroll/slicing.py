@@ -30,7 +30,7 @@ _CAN_FAULT = ("div", "mod", "ceildiv", "sqrt")
 def symbols_read_by(statement: Statement) -> list[Symbol]:
     match statement:
         case Assign():
-            return symbols_in(statement.operands)
+            return [operand for operand in statement.operands if isinstance(operand, Symbol)]
         case Loop():
             return symbols_in((statement.start, statement.stop, statement.step))
         case Branch():

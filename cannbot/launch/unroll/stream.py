@@ -84,6 +84,9 @@ class CompiledStream:
         except (Fault, ZeroDivisionError, UnboundLocalError) as error:
             self._stop(unit, error)
 
+    def release(self) -> None:
+        self._register_code.clear()
+
     def _stop(self, unit: Unit, error: Exception) -> None:
         frames = [
             (frame, line) for frame, line in walk_tb(error.__traceback__) if frame.f_code.co_filename == _FILE

@@ -1,0 +1,56 @@
+"""float16 conversions for tiles. They give NumPy's bits, several times faster than its scalar loops."""
+
+from functools import cache
+
+import numpy as np
+
+from cannbot.device.dtypes import Array
+
+#: Below this, the calls cost more than they save; above it, the temporaries leave the cache.
+_TILE_SIZES = range(1024, 2**17)
+_CHUNK = 2**15
+_FIRST_OVERFLOW = 0x477FF000  # 65520 as float32
+_EXPONENT = np.uint32(0x7F800000)
+#: Scales by 2**13. The low bits are even, so they do not affect rounding, and cancel the exponent's bias.
+_TO_ROUNDER = np.uint32((13 << 23) + 2048)
+
+
+@cache
+def _all_halves() -> Array:
+    return np.arange(2**16, dtype=np.uint16).view(np.float16).astype(np.float32)
+
+
+@cache
+def _least_normals() -> Array:
+    """An array, since `maximum` is slow with a scalar."""
+    return np.full(_TILE_SIZES.stop, 113 << 23, np.uint32)
+
+
+def from_half(values: Array) -> Array:
+    if values.size < _TILE_SIZES.start:
+        return values.astype(np.float32)
+    codes, result = values.view(np.uint16).reshape(-1), np.empty(values.size, np.float32)
+    for start in range(0, values.size, _CHUNK):
+        _all_halves().take(codes[start : start + _CHUNK], None, result[start : start + _CHUNK], "wrap")
+    return result.reshape(values.shape)
+
+
+def to_half(values: Array) -> Array:
+    """float32 to the nearest float16, ties to even."""
+    if values.size not in _TILE_SIZES:
+        return values.astype(np.float16)
+    bits = magnitude = values.view(np.uint32).reshape(-1)
+    if bits[bits.argmax()] >= _FIRST_OVERFLOW:
+        magnitude = bits & np.uint32(0x7FFFFFFF)
+        if magnitude[magnitude.argmax()] >= _FIRST_OVERFLOW:
+            return values.astype(np.float16)
+    # Adding a number whose last bit is worth one step of the result makes the CPU do the rounding.
+    rounder = bits & _EXPONENT
+    np.maximum(rounder, _least_normals()[: bits.size], out=rounder)
+    rounder += _TO_ROUNDER
+    result: Array = (magnitude.view(np.float32) + rounder.view(np.float32)).view(np.uint32)
+    rounder >>= 13
+    result += rounder
+    if magnitude is not bits:
+        result += (bits ^ magnitude) >> 16
+    return result.astype(np.uint16).view(np.float16).reshape(values.shape)

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 class Event:
     """One flag between two pipes of a unit. Sets and waits must alternate in the order of issue."""
 
-    __slots__ = ("_clocks", "_give", "dst", "event_id", "last_set", "sets", "src", "waits")
+    __slots__ = ("_clocks", "dst", "event_id", "last_set", "sets", "src", "waits")
 
     def __init__(self, src: PipeQueue, dst: PipeQueue, event_id: int) -> None:
         self.src = src
@@ -26,7 +26,6 @@ class Event:
         self.sets = self.waits = 0
         self.last_set: tuple[Site, Loops]
         self._clocks: deque[int] = deque()
-        self._give = self._clocks.append
 
     @property
     def name(self) -> str:
@@ -37,7 +36,10 @@ class Event:
             self._set_twice(site, loops)
         self.sets += 1
         self.last_set = site, loops
-        self.src.signal(self._give)
+        if self.src.queue:
+            self.src.signal(self._clocks.append)
+        else:
+            self._clocks.append(self.src.release())
 
     def wait(self, site: Site, loops: Loops) -> None:
         self.waits += 1

@@ -9,6 +9,7 @@ import numpy as np
 from cannbot.a5 import *
 
 D = TILE = 128
+KEYS = 256  # to a round
 HALF = TILE // 2  # the rows of one lane, which is also one register of floats
 MASKED = -1e30
 
@@ -25,20 +26,20 @@ def start_rows(peaks: Tensor, norms: Tensor, total: Tensor):
 @vf()
 def weigh(weights: Tensor, scores: Tensor, peaks: Tensor, norms: Tensor, decays: Tensor, keys: Var):
     """Turns scores into weights under the running maximum, and notes how much earlier sums must shrink."""
-    row = RegList(DT.float, 2)
+    row = RegList(DT.float, KEYS // HALF)
     earlier, peak, decay = Reg(DT.float), Reg(DT.float), Reg(DT.float)
-    is_key = [MaskReg(DT.float).update(keys - col) for col in unroll(0, TILE, HALF)]
+    is_key = [MaskReg(DT.float).update(keys - col) for col in unroll(0, KEYS, HALF)]
     for r in range(HALF):
-        row <<= scores[r * TILE]
+        row <<= scores[r * KEYS]
         row <<= row * D**-0.5
-        if keys < TILE:
-            for part in unroll(2):
-                row[part] <<= is_key[part].select(row[part], MASKED)
+        if keys < KEYS:
+            for part, mask in zip(row, is_key, strict=True):
+                part <<= mask.select(part, MASKED)
         earlier <<= peaks[r].single()
         peak <<= row.cmax().dup().vmax(earlier)
         decay <<= (earlier - peak).exp()
         row <<= (row - peak).exp()
-        weights[r * TILE] <<= row
+        weights[r * KEYS] <<= row
         peaks[r] <<= peak.single_value()
         decays[r] <<= decay.single_value()
         norms[r] <<= (decay * norms[r].single() + row.cadd()).single_value()
@@ -67,18 +68,18 @@ def normalise(result: Tensor, total: Tensor, norms: Tensor):
 def flash_attention_kernel(q: GMTensor, k: GMTensor, v: GMTensor, out: GMTensor, H: Var, Q: Var, KV: Var):
     scores_lock = CvMutex(0, src_end_pipe=Pipe.FIX, dst_end_pipe=Pipe.V)
     weights_lock = VcMutex(1, src_end_pipe=Pipe.MTE3, dst_end_pipe=Pipe.MTE1)
-    mixed_lock = CvMutex(2, src_end_pipe=Pipe.FIX, dst_end_pipe=Pipe.V)
+    mixed_lock = CvMutex(2, depth=1, src_end_pipe=Pipe.FIX, dst_end_pipe=Pipe.V)
 
     q_l1 = Tensor(DT.half, [TILE, D], Position.L1)
-    k_l1 = DBuff(DT.half, [TILE, D], Position.L1)
-    v_l1 = DBuff(DT.half, [TILE, D], Position.L1)
-    weights_l1 = DBuff(DT.half, [TILE, TILE], Position.L1)
-    scores_l0c = DBuff(DT.float, [TILE, TILE], Position.L0C)
+    k_l1 = DBuff(DT.half, [KEYS, D], Position.L1)
+    v_l1 = DBuff(DT.half, [KEYS, D], Position.L1)
+    weights_l1 = DBuff(DT.half, [TILE, KEYS], Position.L1)
+    scores_l0c = Tensor(DT.float, [TILE, KEYS], Position.L0C)
     mixed_l0c = DBuff(DT.float, [TILE, D], Position.L0C)
 
-    scores = DBuff(DT.float, [HALF, TILE], Position.UB)
-    weights = DBuff(DT.half, [HALF, TILE], Position.UB)
-    mixed = DBuff(DT.float, [HALF, D], Position.UB)
+    scores = DBuff(DT.float, [HALF, KEYS], Position.UB)
+    weights = Tensor(DT.half, [HALF, KEYS], Position.UB)
+    mixed = Tensor(DT.float, [HALF, D], Position.UB)
     total = Tensor(DT.float, [HALF, D], Position.UB)
     result = Tensor(DT.half, [HALF, D], Position.UB)
     peaks = Tensor(DT.float, [1, HALF], Position.UB)
@@ -93,36 +94,36 @@ def flash_attention_kernel(q: GMTensor, k: GMTensor, v: GMTensor, out: GMTensor,
             head, top = job // q_tiles, job % q_tiles * TILE
             q_l1 <<= q[head, top : Min(top + TILE, Q), :]
             start_rows(peaks, norms, total)
-            for first in range(0, KV + TILE, TILE):
+            for first in range(0, KV + KEYS, KEYS):
                 if first < KV:
-                    keys = Min(TILE, KV - first)
+                    keys = Min(KEYS, KV - first)
                     k_l1[scored] <<= k[head, first : first + keys, :]
-                    matmul(scores_l0c[scored], q_l1, k_l1[scored])
+                    matmul(scores_l0c, q_l1, k_l1[scored], splitn=TILE)
                     scores_lock.lock()
-                    scores[scored] <<= scores_l0c[scored]
+                    scores[scored] <<= scores_l0c
                     scores_lock.ready()
 
                     scores_lock.wait()
-                    weigh(weights[scored], scores[scored], peaks, norms, decays[scored], keys)
+                    weigh(weights, scores[scored], peaks, norms, decays[scored], keys)
                     scores_lock.free()
                     weights_lock.lock()
-                    weights_l1[scored][mine : mine + HALF, :] <<= weights[scored]
+                    weights_l1[scored][mine : mine + HALF, :] <<= weights
                     weights_lock.ready()
                     scored += 1
 
                 if first > 0:
-                    earlier = first - TILE
-                    depth = Min(TILE, KV - earlier)
+                    earlier = first - KEYS
+                    depth = Min(KEYS, KV - earlier)
                     v_l1[finished] <<= v[head, earlier : earlier + depth, :]
                     weights_lock.wait()
-                    matmul(mixed_l0c[finished], weights_l1[finished], v_l1[finished].T, k=depth)
+                    matmul(mixed_l0c[finished], weights_l1[finished], v_l1[finished].T, k=depth, splitk=TILE)
                     weights_lock.free()
                     mixed_lock.lock()
-                    mixed[finished] <<= mixed_l0c[finished]
+                    mixed <<= mixed_l0c[finished]
                     mixed_lock.ready()
 
                     mixed_lock.wait()
-                    accumulate(total, mixed[finished], decays[finished])
+                    accumulate(total, mixed, decays[finished])
                     mixed_lock.free()
                     finished += 1
 
@@ -134,7 +135,7 @@ def flash_attention_kernel(q: GMTensor, k: GMTensor, v: GMTensor, out: GMTensor,
 
 if __name__ == "__main__":
     rng = np.random.default_rng(0)
-    for heads, queries, keys in [(2, 256, 512), (1, 1, 1), (3, 200, 333), (35, 130, 150)]:
+    for heads, queries, keys in [(2, 256, 1024), (1, 1, 1), (3, 200, 333), (35, 130, 300)]:
         q, k, v = (rng.standard_normal((heads, n, D)).astype(np.float16) for n in (queries, keys, keys))
         launch = OpExec(flash_attention_kernel, simulator=True)
         out = launch(q, k, v, np.empty_like(q), heads, queries, keys)

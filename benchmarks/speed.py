@@ -62,7 +62,9 @@ def main():
     options = parser.parse_args()
     for name in options.workloads or WORKLOADS:
         for device in [options.device] if options.device else ["a2", "a5"]:
-            print(f"{name} on {device}: {ratio_to_numpy(WORKLOADS[name], device, options.kernel)}", flush=True)
+            print(
+                f"{name} on {device}: {ratio_to_numpy(WORKLOADS[name], device, options.kernel)}", flush=True
+            )
             if options.scaling:
                 with multiprocessing.get_context("spawn").Pool(1) as pool:
                     print(f"    {pool.apply(scaling, (name, device, options.kernel))}", flush=True)

@@ -64,7 +64,7 @@ WORKLOADS = {
         ((32, 1024, 128),) * 3,
         np.float16,
         attention,
-        lambda q, k, v: (np.empty_like(q), len(q), q.shape[1], k.shape[1]),
+        lambda q, k, v: (np.empty(q.shape, np.float32), len(q), q.shape[1], k.shape[1]),
         1e-3,
     ),
     "softmax": Workload(

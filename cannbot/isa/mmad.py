@@ -115,7 +115,7 @@ class Mmad(Instruction):
                 l0c.put(result, product)
             if is_init:
                 if l0c.read_out:
-                    l0c.read_out = {w: site for w, site in l0c.read_out.items() if not _meet(w, result)}
+                    l0c.read_out = {w: site for w, site in l0c.read_out.items() if not result.meets(w)}
                 l0c.last_writes[buffer] = written
             elif l0c.read_out or l0c.last_writes.get(buffer, (0,))[0] != height:
                 _check_accumulator(result)
@@ -124,10 +124,6 @@ class Mmad(Instruction):
         is_small = height * result.shape[1] < SMALL_MMAD * FRACTAL_ROWS**2
         unit_flag = unit_flag_for(self.unit_flag, result.footprint, needs_full=False)
         return Effect(run, reads, [result.footprint], overtakes=is_small and not is_init, unit_flag=unit_flag)
-
-
-def _meet(first: Window, second: Window) -> bool:
-    return first is second or first.footprint.overlaps(second.footprint)
 
 
 def _check_accumulator(result: Window) -> None:
@@ -144,7 +140,7 @@ def _check_accumulator(result: Window) -> None:
             related=[Related.at(started.site, "started here")],
         )
     for window, site in l0c.read_out.items():
-        if _meet(window, result):
+        if result.meets(window):
             raise Fault(
                 "accumulator",
                 f"this adds to `{buffer.name}`, which still holds a result that was already copied out",

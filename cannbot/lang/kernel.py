@@ -44,7 +44,7 @@ class Kernel:
             )
         update_wrapper(self, function)
         self.name: str = function.__name__
-        self._function, self._device, self._only_side = function, device, _MODES[mode]
+        self.function, self._device, self._only_side = function, device, _MODES[mode]
 
     @property
     def device(self) -> Device:
@@ -56,7 +56,7 @@ class Kernel:
 
     def trace(self, parameters: Sequence[Parameter], findings: Findings) -> Program:
         """Warnings and notes go to `findings`; an error is raised as a Fault."""
-        body = rewritten(self._function)
+        body = rewritten(self.function)
         tracer = Tracer(self.device, findings, is_rewritten=body is not None, only_side=self._only_side)
         symbols = [self._symbol(parameter) for parameter in parameters]
         with tracing(tracer):
@@ -66,10 +66,10 @@ class Kernel:
                     GMTensor(s) if isinstance(s, GlobalSymbol) else Var(Var.wrapping(s), name=s.name)
                     for s in symbols
                 ]
-                call = inspect.signature(self._function).bind(
+                call = inspect.signature(self.function).bind(
                     **{p.name: v for p, v in zip(parameters, values, strict=True)}
                 )
-                result = (body or self._function)(*call.args, **call.kwargs)
+                result = (body or self.function)(*call.args, **call.kwargs)
                 if tracer.open_statements:
                     raise tracer.left_open()
             except Exception as error:

@@ -20,11 +20,10 @@ from cannbot.lang.kernel import Kernel
 from cannbot.lang.passes.allocate import allocate
 from cannbot.lang.passes.event_ids import assign_event_ids
 from cannbot.lang.passes.ranges import Ranges
-from cannbot.lang.program import GlobalSymbol, Issue, Program, Symbol, operands_of, walk
+from cannbot.lang.program import GlobalSymbol, Program, Symbol
 from cannbot.launch.arguments import Argument, check_gm_size, describe
 from cannbot.launch.coverage import add_skipped_waits, unexercised
-from cannbot.launch.unroll.slicing import Slicer
-from cannbot.launch.unroll.source import SourceWriter
+from cannbot.launch.prepared import Prepared, prepare
 from cannbot.launch.unroll.stream import CompiledStream
 from cannbot.sim.machine import Machine
 from cannbot.sim.outputs import collect_output
@@ -78,8 +77,8 @@ def simulate(
     launch, findings = Launch(kernel.name, target), Findings()
     try:
         with _collector_paused():
-            program = kernel.trace([argument.parameter for argument in arguments], findings)
-            run_program(program, arguments, launch, findings, fast_paths)
+            prepared = prepare(kernel, [argument.parameter for argument in arguments], findings)
+            run_program(prepared, arguments, launch, findings, fast_paths)
     except Fault as fault:
         fault.site = fault.site or kernel.site
         findings.add(fault.diagnostic())
@@ -90,12 +89,13 @@ def simulate(
 
 
 def run_program(
-    program: Program,
+    prepared: Prepared,
     arguments: Sequence[Argument],
     launch: Launch,
     findings: Findings,
     fast_paths: bool = True,
 ) -> None:
+    program = prepared.program
     values = _scalar_values(program, arguments)
     ranges = Ranges(program, values, launch.target.cores)
     values.update(assign_event_ids(program, ranges))
@@ -103,18 +103,11 @@ def run_program(
     launch.memory_used, launch.returns_sequence = placement.used, program.returns_sequence
     buffers = [buffer for slots in placement.slots.values() for buffer in slots]
     machine = Machine(launch.target, buffers, findings, fast_paths=fast_paths)
-    tensors = _global_tensors(program, arguments, ranges, machine)
-    slicer = Slicer(program)
-    slices = slicer.slices()
+    tensors = _global_tensors(prepared, arguments, ranges, machine)
+    inputs = [values[symbol] for symbol in prepared.inputs]
     streams = {
-        side: CompiledStream(
-            SourceWriter(slicer, side, kept, values, program.body),
-            machine,
-            [*values.values()],
-            placement.slots,
-            tensors,
-        )
-        for side, kept in slices.items()
+        side: CompiledStream(source, machine, inputs, placement.slots, tensors, prepared.register_code)
+        for side, source in prepared.sources.items()
     }
     if machine.run(streams):
         results = {
@@ -123,15 +116,13 @@ def run_program(
         }
         launch.outputs = [(results[symbol], symbol.dtype) for symbol in program.outputs]
         launch.unchecked = unexercised(program, machine, tensors)
-    add_skipped_waits(program, slices, machine)
+    add_skipped_waits(program, prepared.slices, machine)
     launch.unchecked += [*program.unchecked, *machine.log.unchecked]
     launch.instructions = machine.ops.instructions() + machine.control_instructions
     launch.traffic = dict(machine.ops.traffic())
     machine.ops.release()
     for tensor in tensors.values():
         tensor.release()
-    for stream in streams.values():
-        stream.release()
 
 
 def _scalar_values(program: Program, arguments: Sequence[Argument]) -> dict[Symbol, Any]:
@@ -145,11 +136,10 @@ def _scalar_values(program: Program, arguments: Sequence[Argument]) -> dict[Symb
 
 
 def _global_tensors(
-    program: Program, arguments: Sequence[Argument], ranges: Ranges, machine: Machine
+    prepared: Prepared, arguments: Sequence[Argument], ranges: Ranges, machine: Machine
 ) -> dict[GlobalSymbol, GlobalTensor]:
-    instructions = [statement.instruction for statement in walk(program.body) if isinstance(statement, Issue)]
-    uses = {use for instruction in instructions for use in operands_of(instruction)}
-    has_atomics = any(isinstance(instruction, SetStoreMode) for instruction in instructions)
+    program, uses = prepared.program, prepared.operands
+    has_atomics = any(isinstance(instruction, SetStoreMode) for instruction in prepared.instructions)
     hosts: dict[GlobalSymbol, Array | None] = {
         symbol: argument.value
         for symbol, argument in zip(program.parameters, arguments, strict=True)

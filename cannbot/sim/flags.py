@@ -53,7 +53,7 @@ class Event:
 
     def describe(self) -> str:
         """The counts as the waiting pipe sees them. The scalar pipe may have issued many more since."""
-        fired = self.sets - sum(arguments[0] is self._give for _, arguments in self.src.queue)
+        fired = self.sets - sum(arguments[0] == self._clocks.append for _, arguments in self.src.queue)
         held_up = f"; {self.src.pipe} is held up before its next set" if fired < self.sets else ""
         return f"{self.name} (sets: {fired}, waits: {fired + 1}{held_up})"
 

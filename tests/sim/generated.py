@@ -6,6 +6,7 @@ from itertools import count
 from cannbot.device.profile import choose_target
 from cannbot.diagnostics import Findings
 from cannbot.launch.arguments import bind_arguments
+from cannbot.launch.prepared import Prepared
 from cannbot.launch.simulate import Launch, run_program
 
 _NUMBERS = count()
@@ -25,6 +26,6 @@ def launch_edited(kernel, args, edit=None, cores=1):
     if edit:
         edit(program)
     launch = Launch(kernel.name, choose_target(kernel.device, None, cores))
-    run_program(program, arguments, launch, findings)
+    run_program(Prepared(program), arguments, launch, findings)
     launch.diagnostics = findings.sorted()
     return launch

@@ -9,7 +9,6 @@ import numpy as np
 from cannbot.device.dtypes import Array, DType
 from cannbot.device.rounding import widen
 from cannbot.diagnostics import Site
-from cannbot.isa.memory.local import POISON
 from cannbot.isa.memory.region import strided
 
 _SHADOW_BUDGET = 256 * 2**20
@@ -66,7 +65,7 @@ class GlobalTensor:
         self.is_workspace = host is None
         self._host = None if host is None else np.ascontiguousarray(host).reshape(-1).view(np.uint8)
         if self._host is None:
-            self.data = np.full(self.size, POISON, np.uint8)
+            self.data = np.zeros(self.size, np.uint8)  # its tags, not its values, make it undefined
         elif not written:
             self.data = self._host
         else:

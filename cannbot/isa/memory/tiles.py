@@ -17,6 +17,8 @@ from cannbot.isa.memory.local import Buffer, Footprint, LocalMemory
 from cannbot.isa.memory.origins import element_tags, packed_tags
 from cannbot.isa.memory.region import strided
 
+_MOST_BURIED = 16
+
 
 class Tile:
     """A matrix: its stored values, their tags (None if all are defined), and a float32 copy if known."""
@@ -86,6 +88,7 @@ class Window:
         stride = run if layout.zz else layout.pitch * self.row_bytes
         region = strided(layout.start, run, (self.column_blocks, stride))
         self.footprint = Footprint(memory, layout.buffer, [region])
+        self._meetings: dict[Window, bool] = {}
         self._places: dict[Window, tuple[slice, slice] | None] = {}
 
     def _view(self, array: Array) -> Array:
@@ -122,6 +125,14 @@ class Window:
             self._tags[...] = packed_tags(tile.tags, size).reshape(self._tags.shape)
             self.memory.taint(self.footprint)
 
+    def meets(self, other: "Window") -> bool:
+        if other not in self._meetings:
+            self._meetings[other] = self.footprint.overlaps(other.footprint)
+        return self._meetings[other]
+
+    def covers(self, other: "Window") -> bool:
+        return other.footprint.blocks | self.footprint.whole_blocks == self.footprint.whole_blocks
+
     def place_in(self, outer: "Window") -> tuple[slice, slice] | None:
         """The rows and columns of `outer` that this window shows, if it is a part of it."""
         if outer not in self._places:
@@ -152,6 +163,8 @@ class TileMemory(LocalMemory):
         self._windows: dict[Layout, Window] = {}
         #: Matrices that are not yet in `data`. No two overlap.
         self._pending: dict[Window, Tile] = {}
+        #: Older ones that later ones partly overwrite, oldest first.
+        self._buried: dict[Window, Tile] = {}
         self._is_fresh = False
         #: The NZ pitch that each buffer was last written with.
         self.last_writes: dict[Buffer, LastWrite] = {}
@@ -164,29 +177,28 @@ class TileMemory(LocalMemory):
         return self._windows[layout]
 
     def reset(self) -> None:
-        self._pending, self.last_writes, self.read_out = {}, {}, {}
+        self._pending, self._buried, self.last_writes, self.read_out = {}, {}, {}, {}
         self._is_fresh = True  # most cores never look at the bytes, so they are filled on demand
 
     def save(self) -> Any:
-        return None if self._is_fresh else super().save(), self._pending, self.last_writes, self.read_out
+        contents = None if self._is_fresh else super().save()
+        return contents, self._pending, self._buried, self.last_writes, self.read_out
 
     def restore(self, saved: Any) -> None:
-        contents, self._pending, self.last_writes, self.read_out = saved
+        contents, self._pending, self._buried, self.last_writes, self.read_out = saved
         self._is_fresh = contents is None
         if contents:
             super().restore(contents)
 
     def put(self, window: Window, tile: Tile) -> None:
         if window not in self._pending:
-            footprint = window.footprint
-            for other in self._pending_over(footprint):
-                hidden = self._pending.pop(other)
-                if other.footprint.blocks & ~footprint.whole_blocks:
-                    self._pack(other, hidden)
-        if self._lazy:
-            self._pending[window] = tile
-        else:
-            self._pack(window, tile)
+            for other in [other for other in self._pending if window.meets(other)]:
+                self._buried.pop(other, None)
+                self._buried[other] = self._pending.pop(other)
+            self._buried = {other: old for other, old in self._buried.items() if not window.covers(other)}
+        self._pending[window] = tile
+        if not self._lazy or len(self._buried) > _MOST_BURIED:
+            self.settle(window.footprint)
 
     def get(self, window: Window) -> Tile:
         if tile := self._pending.get(window):
@@ -201,18 +213,11 @@ class TileMemory(LocalMemory):
 
     def settle(self, footprint: Footprint) -> None:
         """Bring `data` and `tags` up to date for these bytes."""
-        self._fill()
-        for window in self._pending_over(footprint):
-            window.pack(self._pending.pop(window))
-
-    def _pending_over(self, footprint: Footprint) -> list[Window]:
-        return [window for window in self._pending if window.footprint.overlaps(footprint)]
-
-    def _pack(self, window: Window, tile: Tile) -> None:
-        self._fill()
-        window.pack(tile)
-
-    def _fill(self) -> None:
         if self._is_fresh:
             self._is_fresh = False
             super().reset()
+        for window, tile in self._buried.items():
+            window.pack(tile)
+        self._buried = {}
+        for window in [window for window in self._pending if window.footprint.overlaps(footprint)]:
+            window.pack(self._pending.pop(window))

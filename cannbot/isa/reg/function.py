@@ -1,6 +1,6 @@
 """A call of a vector function: to the rest of the core, one instruction on the V pipe."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
 from cannbot.device.parts import Pipe, Side
@@ -14,25 +14,20 @@ from cannbot.isa.reg.transfers import Transfer
 
 
 class RegisterCode:
-    """The executions of one call. Its plan serves every slot of the same buffers, on either lane."""
+    """The executions of one call. Its plan serves every slot of the same buffers, and later launches."""
 
     def __init__(self, executions: Sequence[Execution]) -> None:
         self._executions = executions
-        self._plans: dict[tuple[int, ...], Plan] = {}
+        self._plans: dict[Hashable, Plan] = {}
 
     def plan(self, context: Context, areas: Sequence[Buffer]) -> Plan:
-        sharing = tuple(map(areas.index, areas))
-        if sharing not in self._plans:
-            schedule = Schedule(self._executions, areas, context.storage.fast_paths)
-            for fault in schedule.findings:
-                context.report(fault)
-            for name in schedule.doubts:
-                context.unchecked(
-                    f"a vector function reuses `{name}` through indices or a computed mask, with no "
-                    "vf_barrier; whether those accesses meet was not checked"
-                )
-            self._plans[sharing] = Plan(schedule, context)
-        return self._plans[sharing]
+        is_batched = context.storage.fast_paths
+        key = is_batched, *((areas.index(buffer), buffer.size) for buffer in areas)
+        if key not in self._plans:
+            self._plans[key] = Plan(Schedule(self._executions, areas, is_batched), is_batched)
+        plan = self._plans[key]
+        plan.join(context)
+        return plan
 
 
 def _footprints(context: Context, areas: Sequence[Buffer], regions: list[list[Region]]) -> list[Footprint]:

@@ -122,18 +122,16 @@ def _arena_rows(schedule: Schedule, batches: list[Batch]) -> tuple[list[int], in
 
 
 class Plan:
-    def __init__(self, schedule: Schedule, context: Context) -> None:
+    def __init__(self, schedule: Schedule, folds: bool) -> None:
         self.schedule = schedule
-        batches = fold_chains(schedule.batches) if context.storage.fast_paths else schedule.batches
+        batches = fold_chains(schedule.batches) if folds else schedule.batches
         self.rows, height = _arena_rows(schedule, batches)
         self.arena = np.empty((height, REPEAT), np.uint8)
         self.tags = np.zeros((height, REPEAT), np.uint8)
         for value, flags in schedule.known_masks.items():
             self.arena[self.rows[value]] = flags
         for value, register in schedule.unset.items():
-            origin = Origin(f"register `{register.name}`, which was never set", register.site, "set it first")
             self.arena[self.rows[value]] = 1 if register.is_mask else POISON
-            self.tags[self.rows[value]] = context.storage.origins.tag(origin)
         self.scratch = cache(lambda operand, count: np.empty((count, REPEAT), np.uint8))
         self.batches = [PlacedBatch(batch, self) for batch in batches]
         #: For the batches that do not touch UB, their calls, and the call that follows undefined data.
@@ -142,9 +140,22 @@ class Plan:
             for batch in self.batches
             if isinstance(batch.op, Computation)
         }
+
+    def join(self, context: Context) -> None:
+        """Give a launch what the plan has to say, and take from it the tags of unset registers."""
+        for fault in self.schedule.findings:
+            context.report(fault)
+        for name in self.schedule.doubts:
+            context.unchecked(
+                f"a vector function reuses `{name}` through indices or a computed mask, with no "
+                "vf_barrier; whether those accesses meet was not checked"
+            )
         for op in {batch.op for batch in self.batches}:
             if isinstance(op, Lanewise) and (notice := inexact_notice(op.function, context.device)):
                 context.unchecked(notice)
+        for value, register in self.schedule.unset.items():
+            origin = Origin(f"register `{register.name}`, which was never set", register.site, "set it first")
+            self.tags[self.rows[value]] = context.storage.origins.tag(origin)
 
 
 def _active(batch: PlacedBatch) -> Array | None:

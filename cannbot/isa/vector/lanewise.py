@@ -18,6 +18,7 @@ from cannbot.isa.vector.base import MaskedInstruction, Strided, walk
 from cannbot.isa.vector.walk import EVERY, Step, Walk, tracked
 
 _WIDE_BLOCK_STRIDE = 65535, 255
+_ACCUMULATORS = ("add", "sub", "mul", "vmax", "vmin")
 
 
 def in_sequence(effects: list[Effect]) -> Effect:
@@ -32,7 +33,7 @@ def in_sequence(effects: list[Effect]) -> Effect:
     return Effect(run, [*first.reads, *second.reads], [*first.writes, *second.writes])
 
 
-def _passes(context: Context, dst: Walk, srcs: Sequence[Walk]) -> list[slice]:
+def _passes(context: Context, dst: Walk, srcs: Sequence[Walk], may_chain: bool = False) -> list[slice]:
     """All repeats at once, or one at a time if a repeat can see what an earlier one wrote."""
     shifted = [src for src in srcs if src.path != dst.path and src.footprint.overlaps(dst.footprint)]
     for src in shifted:
@@ -45,9 +46,48 @@ def _passes(context: Context, dst: Walk, srcs: Sequence[Walk]) -> list[slice]:
                     "within a repeat, a source must be the destination exactly or lie apart from it",
                 )
             )
-    if shifted or dst.revisits or not context.storage.fast_paths:
+    is_entangled = bool(shifted) or dst.revisits
+    for src in srcs[: 1 if may_chain else None] if is_entangled else ():
+        if src.footprint.overlaps(dst.footprint) and _reads_earlier_result(dst, src):
+            context.report(
+                Fault(
+                    "race",
+                    f"a repeat reads bytes of `{src.at.name}` that an earlier repeat writes",
+                    "only add, sub, mul, vmax and vmin may do that, through their second source and with a "
+                    "repeat stride of 0; otherwise write to another buffer",
+                    severity="warning",
+                )
+            )
+    if is_entangled or not context.storage.fast_paths:
         return [slice(repeat, repeat + 1) for repeat in range(dst.lanes.repeat)]
     return [EVERY]
+
+
+def _reads_earlier_result(dst: Walk, src: Walk) -> bool:
+    grain = max(dst.at.dtype.size, src.at.dtype.size)
+    written, read = (each.index * each.at.dtype.size // grain for each in (dst, src))
+    repeats = np.arange(len(written))[:, None]
+    first_write = np.full(max(written.max(), read.max()) + 1, len(written))
+    np.minimum.at(first_write, written, repeats)
+    return bool((first_write[read] < repeats).any())
+
+
+def _accumulation(ufunc: Any, dst: Walk, terms: Walk, total: Walk) -> list[Step] | None:
+    """`total = f(terms[r], total)` over all repeats, as one reduction in the same order."""
+    if (
+        dst.rows is None
+        or terms.rows is None
+        or total.path != dst.path
+        or dst.rows.strides[0]
+        or dst.lanes.active < 2
+    ):
+        return None
+    column = np.empty((1 + len(terms.rows), dst.lanes.active), dst.rows.dtype)
+    return [
+        partial(column.__setitem__, 0, dst.rows[0]),
+        partial(column.__setitem__, slice(1, None), terms.rows),
+        partial(ufunc.reduce, column, 0, column.dtype, dst.rows[0], initial=None),
+    ]
 
 
 def _partly_shared(dst: Walk, src: Walk) -> bool:
@@ -144,8 +184,15 @@ class Elementwise(MaskedInstruction):
             effects.append(self._effect(context, dst, [dst, *srcs] if self.function.reads_dst else srcs))
         return in_sequence(effects)
 
+    def _accumulates(self, dst: Walk, srcs: list[Walk]) -> bool:
+        """The one way in which a repeat may read an earlier one's result."""
+        if self.function.name not in _ACCUMULATORS or dst.at.dtype is DT.int16:
+            return False
+        return 0 in (self.dst.repeat_stride, self.srcs[1].repeat_stride)
+
     def _effect(self, context: Context, dst: Walk, srcs: list[Walk]) -> Effect:
-        passes = _passes(context, dst, srcs)
+        accumulates = self._accumulates(dst, srcs)
+        passes = _passes(context, dst, srcs, may_chain=accumulates)
         apply, has_scalar = self.function.apply, self.has_scalar
         rounded = _rounder((srcs[-1] if srcs else dst).at.dtype)
         in_place = _in_place(context, dst, srcs) if passes == [EVERY] and not self._widens else None
@@ -168,6 +215,10 @@ class Elementwise(MaskedInstruction):
                 call(rounded(scalar))
 
             compute = with_scalar if has_scalar else [*fills, call]
+
+        terms = srcs[0] if accumulates and context.storage.fast_paths else None
+        if terms and self.function.name != "sub" and not terms.footprint.overlaps(dst.footprint):
+            compute = _accumulation(apply, dst, terms, srcs[1]) or compute
 
         is_bitwise = self.function.name in ("vand", "vor", "vnot")
         spread = partial(_spread_bits, context) if is_bitwise else _spread

@@ -160,7 +160,9 @@ class Walk:
         last = int(self._lane_offsets[-1]) if self.lanes.chosen else (blocks - 1) * self._block_stride
         if self.lanes.repeat == 1 or self._repeat_stride > last:
             return False
-        if self.lanes.repeat * self._repeat_stride <= self._block_stride and self._repeat_stride:
+        if not self._repeat_stride:
+            return True
+        if self.lanes.repeat * self._repeat_stride <= self._block_stride:
             return False  # the blocks go down a tile's rows, and the repeats along them
         return bool(np.intersect1d(self.index[0], self.index[1:]).size)
 

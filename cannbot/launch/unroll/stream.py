@@ -1,6 +1,6 @@
 """Runs the generated source of one side, binding its instructions as their fields become known."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import fields, replace
 from functools import lru_cache
 from operator import index
@@ -27,6 +27,7 @@ from cannbot.sim.unit import Unit
 
 MOST_TRIPS = 20_000_000
 MOST_REGISTER_STEPS = 500_000
+_KEPT_VECTOR_FUNCTIONS = 64
 _FILE = "<cannbot kernel>"
 
 
@@ -49,6 +50,7 @@ class CompiledStream:
         arguments: list[int | float],
         buffers: Mapping[Allocation, list[Buffer]],
         tensors: Mapping[GlobalSymbol, GlobalTensor],
+        register_code: dict[Hashable, RegisterCode],
     ) -> None:
         self._source, self._machine, self._buffers, self._tensors = source, machine, buffers, tensors
         self._statements: list[Any] = source.statements
@@ -58,7 +60,7 @@ class CompiledStream:
         self._known: list[list[dict[Any, Op]]] = [
             [{} for _ in self._statements] for _ in range(LANES_PER_CORE)
         ]
-        self._register_code: dict[tuple[int, tuple[Any, ...]], RegisterCode] = {}
+        self._register_code = register_code
         self._names: dict[str, Any] = {
             **HELPERS,
             **{each.__name__: each for each in (Pipe, Scope, Use, Signals, RangedTickets, index)},
@@ -83,9 +85,6 @@ class CompiledStream:
             yield from self._names["run"](unit, self._known[unit.lane])
         except (Fault, ZeroDivisionError, UnboundLocalError) as error:
             self._stop(unit, error)
-
-    def release(self) -> None:
-        self._register_code.clear()
 
     def _stop(self, unit: Unit, error: Exception) -> None:
         frames = [
@@ -162,7 +161,11 @@ class CompiledStream:
     def _vector_function(
         self, call: Call, number: int, slots: tuple[int, ...], scalars: tuple[Any, ...]
     ) -> VectorFunction:
-        if (number, scalars) not in self._register_code:
+        hash(scalars)  # refuses an undefined argument
+        key = call, repr(scalars)  # which tells 0.0 from -0.0
+        if key not in self._register_code:
+            if len(self._register_code) >= _KEPT_VECTOR_FUNCTIONS:
+                del self._register_code[next(iter(self._register_code))]
             executions: list[Any] = []
             outer, self._trips_left = self._trips_left, MOST_REGISTER_STEPS
             try:
@@ -174,11 +177,11 @@ class CompiledStream:
                     )
                 raise
             self._trips_left = outer
-            self._register_code[number, scalars] = RegisterCode(executions)
+            self._register_code[key] = RegisterCode(executions)
         areas = tuple(
             self._buffers[area.allocation][slot] for area, slot in zip(call.areas, slots, strict=True)
         )
-        return VectorFunction(areas=areas, code=self._register_code[number, scalars])
+        return VectorFunction(areas=areas, code=self._register_code[key])
 
     def _note(self, number: int) -> None:
         if number not in self._noted:

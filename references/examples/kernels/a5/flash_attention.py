@@ -1,23 +1,26 @@
-"""out = softmax(q @ k.T / sqrt(D)) @ v in float16, for any number of heads, queries and keys; D = 128.
+"""out = softmax(q @ k.T / sqrt(D)) @ v, float16 in and float32 out, for any heads, queries and keys.
 
 Online softmax, cube-vec-cube-vec. Each round scores one tile of keys and finishes the tile before it,
 so the cube stays a step ahead of the lanes. Nothing passes through GM: L0C goes to UB, and UB to L1.
+
+Scores are laid out [key, query]. A lane's 64 queries then fill one register, so every statistic is
+lane-wise, and a short last tile only has fewer rows.
 """
 
 import numpy as np
 
 from cannbot.a5 import *
 
-D = TILE = 128
+D = QUERIES = 128
 KEYS = 256  # to a round
-HALF = TILE // 2  # the rows of one lane, which is also one register of floats
-MASKED = -1e30
+HALF = QUERIES // 2
+LOWEST = -1e30
 
 
 @vf()
-def start_rows(peaks: Tensor, norms: Tensor, total: Tensor):
+def start_queries(peaks: Tensor, norms: Tensor, total: Tensor):
     filler = Reg(DT.float)
-    peaks <<= filler.fill(MASKED)
+    peaks <<= filler.fill(LOWEST)
     norms <<= filler.fill(0.0)
     for at in range(0, HALF * D, HALF):
         total[at] <<= filler
@@ -26,42 +29,39 @@ def start_rows(peaks: Tensor, norms: Tensor, total: Tensor):
 @vf()
 def weigh(weights: Tensor, scores: Tensor, peaks: Tensor, norms: Tensor, decays: Tensor, keys: Var):
     """Turns scores into weights under the running maximum, and notes how much earlier sums must shrink."""
-    row = RegList(DT.float, KEYS // HALF)
-    earlier, peak, decay = Reg(DT.float), Reg(DT.float), Reg(DT.float)
-    is_key = [MaskReg(DT.float).update(keys - col) for col in unroll(0, KEYS, HALF)]
-    for r in range(HALF):
-        row <<= scores[r * KEYS]
-        row <<= row * D**-0.5
-        if keys < KEYS:
-            for part, mask in zip(row, is_key, strict=True):
-                part <<= mask.select(part, MASKED)
-        earlier <<= peaks[r].single()
-        peak <<= row.cmax().dup().vmax(earlier)
-        decay <<= (earlier - peak).exp()
-        row <<= (row - peak).exp()
-        weights[r * KEYS] <<= row
-        peaks[r] <<= peak.single_value()
-        decays[r] <<= decay.single_value()
-        norms[r] <<= (decay * norms[r].single() + row.cadd()).single_value()
+    value, earlier, peak, norm = Reg(DT.float), Reg(DT.float), Reg(DT.float), Reg(DT.float)
+    earlier <<= peaks
+    peak <<= earlier
+    for at in range(0, keys * HALF, HALF):
+        peak <<= peak.vmax(scores[at])
+    value <<= ((earlier - peak) * D**-0.5).exp()
+    decays <<= value
+    norm <<= value * norms
+    for at in range(0, keys * HALF, HALF):
+        value <<= ((scores[at] - peak) * D**-0.5).exp()
+        norm <<= norm + value
+        weights[at] <<= value
+    peaks <<= peak
+    norms <<= norm
 
 
 @vf()
 def accumulate(total: Tensor, mixed: Tensor, decays: Tensor):
     row, more, decay = RegList(DT.float, 2), RegList(DT.float, 2), Reg(DT.float)
-    for r in range(HALF):
-        row <<= total[r * D]
-        more <<= mixed[r * D]
-        decay <<= decays[r].single()
-        total[r * D] <<= row * decay + more
+    for query in range(HALF):
+        row <<= total[query * D]
+        more <<= mixed[query * D]
+        decay <<= decays[query].single()
+        total[query * D] <<= row * decay + more
 
 
 @vf()
-def normalise(result: Tensor, total: Tensor, norms: Tensor):
+def normalise(total: Tensor, norms: Tensor):
     row, norm = RegList(DT.float, 2), Reg(DT.float)
-    for r in range(HALF):
-        row <<= total[r * D]
-        norm <<= norms[r].single()
-        result[r * D] <<= row / norm
+    for query in range(HALF):
+        row <<= total[query * D]
+        norm <<= norms[query].single()
+        total[query * D] <<= row / norm
 
 
 @kernel()
@@ -70,44 +70,43 @@ def flash_attention_kernel(q: GMTensor, k: GMTensor, v: GMTensor, out: GMTensor,
     weights_lock = VcMutex(1, src_end_pipe=Pipe.MTE3, dst_end_pipe=Pipe.MTE1)
     mixed_lock = CvMutex(2, depth=1, src_end_pipe=Pipe.FIX, dst_end_pipe=Pipe.V)
 
-    q_l1 = Tensor(DT.half, [TILE, D], Position.L1)
+    q_l1 = Tensor(DT.half, [QUERIES, D], Position.L1)
     k_l1 = DBuff(DT.half, [KEYS, D], Position.L1)
     v_l1 = DBuff(DT.half, [KEYS, D], Position.L1)
-    weights_l1 = DBuff(DT.half, [TILE, KEYS], Position.L1)
-    scores_l0c = Tensor(DT.float, [TILE, KEYS], Position.L0C)
-    mixed_l0c = DBuff(DT.float, [TILE, D], Position.L0C)
+    weights_l1 = DBuff(DT.half, [KEYS, QUERIES], Position.L1)
+    scores_l0c = Tensor(DT.float, [KEYS, QUERIES], Position.L0C)
+    mixed_l0c = DBuff(DT.float, [QUERIES, D], Position.L0C)
 
-    scores = DBuff(DT.float, [HALF, KEYS], Position.UB)
-    weights = Tensor(DT.half, [HALF, KEYS], Position.UB)
+    scores = DBuff(DT.float, [KEYS, HALF], Position.UB)
+    weights = Tensor(DT.half, [KEYS, HALF], Position.UB)
     mixed = Tensor(DT.float, [HALF, D], Position.UB)
     total = Tensor(DT.float, [HALF, D], Position.UB)
-    result = Tensor(DT.half, [HALF, D], Position.UB)
     peaks = Tensor(DT.float, [1, HALF], Position.UB)
     norms = Tensor(DT.float, [1, HALF], Position.UB)
     decays = DBuff(DT.float, [1, HALF], Position.UB)
 
     mine = GetSubBlockIdx() * HALF
     scored, finished = Var(0), Var(0)
-    q_tiles = CeilDiv(Q, TILE)
+    q_tiles = CeilDiv(Q, QUERIES)
     with auto_sync():
         for job in range(GetCubeIdx(), H * q_tiles, GetCubeNum()):
-            head, top = job // q_tiles, job % q_tiles * TILE
-            q_l1 <<= q[head, top : Min(top + TILE, Q), :]
-            start_rows(peaks, norms, total)
+            head, top = job // q_tiles, job % q_tiles * QUERIES
+            q_l1 <<= q[head, top : Min(top + QUERIES, Q), :]
+            start_queries(peaks, norms, total)
             for first in range(0, KV + KEYS, KEYS):
                 if first < KV:
                     keys = Min(KEYS, KV - first)
                     k_l1[scored] <<= k[head, first : first + keys, :]
-                    matmul(scores_l0c, q_l1, k_l1[scored], splitn=TILE)
+                    matmul(scores_l0c, k_l1[scored], q_l1, splitk=64)
                     scores_lock.lock()
-                    scores[scored] <<= scores_l0c
+                    l0c_to_ub(scores[scored], scores_l0c, dual_mode=DualMode.SPLITN)
                     scores_lock.ready()
 
                     scores_lock.wait()
                     weigh(weights, scores[scored], peaks, norms, decays[scored], keys)
                     scores_lock.free()
                     weights_lock.lock()
-                    weights_l1[scored][mine : mine + HALF, :] <<= weights
+                    weights_l1[scored][:, mine : mine + HALF] <<= weights
                     weights_lock.ready()
                     scored += 1
 
@@ -116,7 +115,7 @@ def flash_attention_kernel(q: GMTensor, k: GMTensor, v: GMTensor, out: GMTensor,
                     depth = Min(KEYS, KV - earlier)
                     v_l1[finished] <<= v[head, earlier : earlier + depth, :]
                     weights_lock.wait()
-                    matmul(mixed_l0c[finished], weights_l1[finished], v_l1[finished].T, k=depth, splitk=TILE)
+                    matmul(mixed_l0c[finished], weights_l1[finished].T, v_l1[finished].T, k=depth, splitk=128)
                     weights_lock.free()
                     mixed_lock.lock()
                     mixed <<= mixed_l0c[finished]
@@ -127,9 +126,9 @@ def flash_attention_kernel(q: GMTensor, k: GMTensor, v: GMTensor, out: GMTensor,
                     mixed_lock.free()
                     finished += 1
 
-            normalise(result, total, norms)
+            normalise(total, norms)
             if top + mine < Q:
-                out[head, top + mine : Min(top + mine + HALF, Q), :] <<= result
+                out[head, top + mine : Min(top + mine + HALF, Q), :] <<= total
     return out
 
 
@@ -138,7 +137,7 @@ if __name__ == "__main__":
     for heads, queries, keys in [(2, 256, 1024), (1, 1, 1), (3, 200, 333), (35, 130, 300)]:
         q, k, v = (rng.standard_normal((heads, n, D)).astype(np.float16) for n in (queries, keys, keys))
         launch = OpExec(flash_attention_kernel, simulator=True)
-        out = launch(q, k, v, np.empty_like(q), heads, queries, keys)
+        out = launch(q, k, v, np.empty(q.shape, np.float32), heads, queries, keys)
         scores = q.astype(np.float64) @ k.astype(np.float64).transpose(0, 2, 1) * D**-0.5
         weights = np.exp(scores - scores.max(axis=2, keepdims=True))
         expected = weights / weights.sum(axis=2, keepdims=True) @ v.astype(np.float64)

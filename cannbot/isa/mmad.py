@@ -102,10 +102,8 @@ class Mmad(Instruction):
             total = None if is_init else l0c.get(result)
             is_plain = can_chain and a.tags is None and b.tags is None
             if is_plain and total is None:
-                l0c.put(result, ProductChain(a.widened(), b.widened()))
-            elif not (
-                is_plain and isinstance(total, ProductChain) and total.extend(a.widened(), b.widened())
-            ):
+                l0c.put(result, ProductChain(a, b))
+            elif not (is_plain and isinstance(total, ProductChain) and total.extend(a, b)):
                 product = multiply(a, b)
                 if bias:
                     _add(product, bias.memory.get(bias).part((slice(1), slice(n))))

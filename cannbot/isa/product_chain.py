@@ -8,44 +8,41 @@ from cannbot.device.dtypes import DT, Array
 from cannbot.isa.memory.tiles import Tile
 
 
-def _address(array: Array) -> int:
-    return int(array.__array_interface__["data"][0])
-
-
 class _Strip:
     """An operand that grows along K for as long as its pieces lie side by side in one array."""
 
-    def __init__(self, first: Array) -> None:
-        self._first = first
-        self.depth = first.shape[1]
+    def __init__(self, first: Tile) -> None:
+        self._first, self._home = first.widened(), first.home
+        self.depth = self._first.shape[1]
 
-    def is_followed_by(self, piece: Array) -> bool:
-        first = self._first
-        if first.base is None or piece.base is not first.base or piece.strides != first.strides:
+    def is_followed_by(self, piece: Tile) -> bool:
+        first, wide = self._first, piece.widened()
+        if not (self._home and piece.home) or piece.home[0] is not self._home[0]:
             return False
-        return len(piece) == len(first) and _address(piece) == _address(first) + self.depth * first.strides[1]
+        is_alike = len(wide) == len(first) and wide.strides == first.strides
+        return is_alike and piece.home[1] == self._home[1] + self.depth * first.strides[1]
 
     def whole(self) -> Array:
-        if self.depth == self._first.shape[1]:
+        if not self._home:
             return self._first
-        return np.lib.stride_tricks.as_strided(self._first, (len(self._first), self.depth), writeable=False)
+        return np.ndarray((len(self._first), self.depth), np.float32, *self._home, self._first.strides)
 
 
 class ProductChain(Tile):
-    """A B^T, of defined float32 operands that nothing changes afterwards."""
+    """A B^T, of defined operands that nothing changes afterwards."""
 
     __slots__ = ("_strips",)
 
-    def __init__(self, a: Array, b: Array) -> None:
-        self.dtype, self.tags, self.wide = DT.float, None, None
+    def __init__(self, a: Tile, b: Tile) -> None:
+        self.dtype, self.tags, self.wide, self.home = DT.float, None, None, None
         self._strips: tuple[_Strip, _Strip] | None = _Strip(a), _Strip(b)
 
-    def extend(self, a: Array, b: Array) -> bool:
+    def extend(self, a: Tile, b: Tile) -> bool:
         """Add A B^T, if one BLAS call can still do it all."""
         if not (self._strips and self._strips[0].is_followed_by(a) and self._strips[1].is_followed_by(b)):
             return False
         for strip in self._strips:
-            strip.depth += a.shape[1]
+            strip.depth += a.values.shape[1]
         return True
 
     def __getattr__(self, name: str) -> Any:

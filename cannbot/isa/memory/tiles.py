@@ -18,31 +18,46 @@ from cannbot.isa.memory.origins import element_tags, packed_tags
 from cannbot.isa.memory.region import strided
 
 _MOST_BURIED = 16
+#: The contiguous array that a float32 copy is a view of, and how many bytes in it starts.
+Home = tuple[Array, int]
 
 
 class Tile:
     """A matrix: its stored values, their tags (None if all are defined), and a float32 copy if known."""
 
-    __slots__ = ("dtype", "tags", "values", "wide")
+    __slots__ = ("dtype", "home", "tags", "values", "wide")
 
-    def __init__(self, dtype: DType, values: Array, tags: Array | None, wide: Array | None = None) -> None:
+    def __init__(
+        self,
+        dtype: DType,
+        values: Array,
+        tags: Array | None,
+        wide: Array | None = None,
+        home: Home | None = None,
+    ) -> None:
         self.dtype = dtype
         self.values = values
         self.tags = tags
         self.wide = wide
+        self.home = home
 
     def widened(self) -> Array:
         if self.wide is None:
             self.wide = widen(self.values, self.dtype)
+            self.home = (self.wide, 0) if self.wide.flags.c_contiguous else None
         return self.wide
 
     def part(self, where: tuple[slice, slice]) -> "Tile":
         tags = None if self.tags is None else _unless_defined(self.tags[where])
-        return Tile(self.dtype, self.values[where], tags, None if self.wide is None else self.wide[where])
+        if self.wide is None:
+            return Tile(self.dtype, self.values[where], tags)
+        (rows, cols), strides, home = where, self.wide.strides, self.home
+        home = home and (home[0], home[1] + (rows.start or 0) * strides[0] + (cols.start or 0) * strides[1])
+        return Tile(self.dtype, self.values[where], tags, self.wide[where], home)
 
     def transposed(self) -> "Tile":
         tags = None if self.tags is None else self.tags.T
-        return Tile(self.dtype, self.values.T, tags, None if self.wide is None else self.wide.T)
+        return Tile(self.dtype, self.values.T, tags, None if self.wide is None else self.wide.T, self.home)
 
     def padded(self, rows: int, cols: int, tag: int) -> "Tile":
         """Grown to this shape with zeros that carry `tag`."""
@@ -203,13 +218,38 @@ class TileMemory(LocalMemory):
     def get(self, window: Window) -> Tile:
         if tile := self._pending.get(window):
             return tile
+        tile = self._part_of_pending(window)
+        if tile is None and self._join_pieces(window):
+            tile = self._part_of_pending(window)
+        if tile is None:
+            self.settle(window.footprint)
+        return tile or window.unpack()
+
+    def _part_of_pending(self, window: Window) -> Tile | None:
         for outer, tile in self._pending.items():
             if place := window.place_in(outer):
                 if self.position is Position.L1:
                     tile.widened()  # once for all of its parts
                 return tile.part(place)
-        self.settle(window.footprint)
-        return window.unpack()
+        return None
+
+    def _join_pieces(self, window: Window) -> bool:
+        """Make one tile of the two halves that the lanes of a core write, side by side or stacked."""
+        pieces = sorted(
+            (each for each in self._pending if window.meets(each)), key=lambda each: each.layout.start
+        )
+        if len(pieces) != 2 or any(self._pending[piece].tags is not None for piece in pieces):
+            return False
+        first, second = pieces
+        rows, cols = first.shape
+        for axis, size in enumerate(({"rows": rows + second.shape[0]}, {"cols": cols + second.shape[1]})):
+            whole = self.window(first.layout._replace(**size))  # type: ignore[arg-type]
+            rest = slice(0 if axis else rows, whole.shape[0]), slice(cols if axis else 0, whole.shape[1])
+            if second.place_in(whole) == rest:
+                values = np.concatenate([self._pending.pop(piece).values for piece in pieces], axis)
+                self._pending[whole] = Tile(first.layout.dtype, values, None)
+                return True
+        return False
 
     def settle(self, footprint: Footprint) -> None:
         """Bring `data` and `tags` up to date for these bytes."""

@@ -115,8 +115,8 @@ class GmToL1(Instruction):
         def run(offset: int) -> None:
             values: Array = np.ndarray(shape, dtype.numpy, tensor.data, offset, strides)
             if shadow is not None:
-                wide = np.ndarray(shape, _FLOAT32, shadow, offset // dtype.size * 4, wide_strides)
-                tile = Tile(dtype, values, None, wide)
+                home = shadow, offset // dtype.size * 4
+                tile = Tile(dtype, values, None, np.ndarray(shape, _FLOAT32, *home, wide_strides), home)
             elif (tags := tensor.load_tags(offset, bursts)) is None:
                 tile = Tile(dtype, values.copy(), None)
             else:

@@ -1,6 +1,7 @@
 """Reading text as people really save it."""
 
 import codecs
+import contextlib
 import re
 from pathlib import Path
 
@@ -15,6 +16,8 @@ _MARKS = {
     codecs.BOM_UTF16_LE: "utf-16",
     codecs.BOM_UTF16_BE: "utf-16",
 }
+#: Source text opens with ASCII, which gives away UTF-16 that has no mark.
+_UNMARKED = {"utf-16-le": re.compile(rb"(?:[\t-~]\0){2}"), "utf-16-be": re.compile(rb"(?:\0[\t-~]){2}")}
 _DECLARED = re.compile(rb"\A(?:[^\n]*\n)?[ \t]*#[^\n]*?coding[:=][ \t]*([-\w.]+)")
 
 
@@ -23,7 +26,8 @@ def read_text(path: Path) -> str:
     raw = _read_bytes(path)
     marked = [encoding for mark, encoding in _MARKS.items() if raw.startswith(mark)][:1]
     declared = [match[1].decode()] if (match := _DECLARED.match(raw)) else []
-    for encoding in marked or [*declared, "utf-8", "gb18030", "cp1252"]:
+    unmarked = [encoding for encoding, start in _UNMARKED.items() if start.match(raw)]
+    for encoding in marked or unmarked or [*declared, "utf-8", "gb18030", "cp1252"]:
         try:
             text = raw.decode(encoding)
         except (UnicodeError, LookupError):
@@ -40,9 +44,9 @@ def _read_bytes(path: Path) -> bytes:
         with path.open("rb") as file:
             raw = file.read(MOST_BYTES + 1)
     except FileNotFoundError:
-        siblings = (
-            [other.name for other in path.parent.glob(f"*{path.suffix}")] if path.parent.is_dir() else []
-        )
+        siblings = []
+        with contextlib.suppress(OSError):
+            siblings = [other.name for other in path.parent.iterdir() if path.suffix in ("", other.suffix)]
         raise UsageError(f"there is no file {path}", did_you_mean(path.name, siblings)) from None
     except (OSError, ValueError) as error:
         raise UsageError(f"cannot read {path}: {getattr(error, 'strerror', error)}") from None

@@ -42,5 +42,5 @@ def find_code(name: str) -> str:
 def explain(name: str) -> Explanation:
     code = find_code(name)
     entry, folder = load_reference("diagnostics/codes.yaml")[code], REFERENCES / "diagnostics" / code
-    texts = (entry[key] for key in ("finds", "why", "fix", "limits"))
-    return Explanation(code, *texts, failing=folder / "failing.py", corrected=folder / "corrected.py")  # type: ignore[misc]
+    texts = {key: entry[key] for key in ("finds", "why", "fix", "limits")}
+    return Explanation(code, **texts, failing=folder / "failing.py", corrected=folder / "corrected.py")

@@ -60,9 +60,8 @@ def _tensor(name: str, tensor: Any) -> Argument:
 
 
 def _argument(name: str, annotation: Any, value: Any) -> Argument:
-    wanted = (
-        {GMTensor: "GMTensor", Var: "Var"}.get(annotation) if isinstance(annotation, type) else annotation
-    )
+    # Under `from __future__ import annotations`, an annotation is its text.
+    wanted = annotation.__name__ if annotation is GMTensor or annotation is Var else str(annotation)
     is_tensor = isinstance(value, np.ndarray) or _is_torch(value)
     if is_tensor and wanted == "Var" and value.ndim == 0:
         value, is_tensor = value.item(), False

@@ -4,6 +4,7 @@ Each event is written at once, so the parent still has it if the process is kill
 """
 
 import ast
+import faulthandler
 import json
 import linecache
 import os
@@ -24,6 +25,8 @@ from cannbot.launch.session import session
 from cannbot.launch.simulate import Launch
 from cannbot.launch.unroll.stream import site_running_in
 from cannbot.text_files import read_text
+
+_STUCK_SECONDS = 2
 
 
 class _Events:
@@ -71,6 +74,13 @@ def _finish(events: _Events) -> None:
     os._exit(0)
 
 
+def _dump_stack_at_the_worst(path: str, timeout: float) -> None:
+    """Native code that crashes, or never lets `_watch` run, still leaves its line behind."""
+    descriptor = os.open(path, os.O_WRONLY)
+    faulthandler.enable(descriptor)
+    faulthandler.dump_traceback_later(timeout + _STUCK_SECONDS, file=descriptor, exit=True)
+
+
 def _limit_memory() -> None:
     if sys.platform == "linux":
         import resource
@@ -90,6 +100,7 @@ def _run(path: Path, arguments: list[str]) -> None:
         raise UsageError(f"{path} is nested too deeply for Python to parse") from None
     main = sys.modules["__main__"] = ModuleType("__main__")
     main.__file__ = name
+    sys.dont_write_bytecode = True  # leave no __pycache__ among the user's files
     sys.argv = [name, *arguments]
     sys.path.insert(0, str(path.resolve().parent))
     exec(code, vars(main))
@@ -109,19 +120,17 @@ def _diagnostics_of(error: BaseException, path: Path) -> list[Diagnostic]:
         return [UsageError(f"syntax error: {error.msg}", site=site).diagnostic()]
     if isinstance(error, AssertionError):
         return [mismatch_fault(error).diagnostic()]
-    fault = as_fault(error, None, "script-error")
-    if isinstance(error, ModuleNotFoundError) and error.name == "torch":
-        fault.help = "install it with: pip install 'cannbot[torch]'"
-    return [fault.diagnostic()]
+    return [as_fault(error, None, "script-error").diagnostic()]
 
 
 def main() -> None:
-    events_path, path, settings = sys.argv[1:]
+    events_path, stack_path, path, settings = sys.argv[1:]
     options, events = ScriptOptions(**json.loads(settings)), _Events(events_path)
     session.device, session.sku, session.cores = options.device, options.sku, options.cores
     session.allowed, session.on_launch = frozenset(options.allowed), events.launched
     easyasc_alias.install()
     _limit_memory()
+    _dump_stack_at_the_worst(stack_path, options.timeout)
     threading.Thread(target=_watch, args=(options, events), daemon=True).start()
     try:
         _run(Path(path), list(options.arguments))

@@ -6,9 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec
+from numbers import Integral
 from types import ModuleType
 from typing import Any
 
+from cannbot.device.profile import find_sku
 from cannbot.diagnostics import UsageError
 from cannbot.launch.session import session
 
@@ -29,6 +31,10 @@ class SimulatorConfig:
 
     def __init__(self, core_count: int | None = None, **_: Any) -> None:
         self.core_count = core_count
+
+
+class _Default(int):
+    """Tells the `core_num` that an import set from an equal one that the file assigned."""
 
 
 class _LazyTorch:
@@ -57,9 +63,12 @@ def _preferred_chip(device: str) -> tuple[str | None, int | None]:
     if not any(device_type in skus for skus in _SKUS.values()):
         known = ", ".join(name for skus in _SKUS.values() for name in skus)
         raise UsageError(f"unknown easyasc.globvars.device_type `{device_type}`", f"choose from: {known}")
-    if settings.core_num != settings.imported_core_num:
-        return None, settings.core_num
-    return _SKUS[device].get(device_type), None
+    sku, cores = _SKUS[device].get(device_type), settings.core_num
+    if isinstance(cores, _Default):
+        return sku, None
+    if not isinstance(cores, Integral):
+        raise UsageError(f"easyasc.globvars.core_num must be a whole number, not {cores!r}")
+    return sku if sku and int(cores) <= find_sku(sku)[1].cores else None, int(cores)
 
 
 class _Importer(MetaPathFinder, Loader):
@@ -79,7 +88,7 @@ class _Importer(MetaPathFinder, Loader):
     def exec_module(self, module: ModuleType) -> None:
         leaf = module.__name__.removeprefix("easyasc.")
         if leaf == "globvars":
-            vars(module).update(device_type="b3", core_num=20, imported_core_num=20)
+            vars(module).update(device_type="b3", core_num=_Default(20))
         elif leaf in _DEVICE_MODULES:
             device, device_type = _DEVICE_MODULES[leaf]
             ours = importlib.import_module(f"cannbot.{device}")
@@ -89,7 +98,7 @@ class _Importer(MetaPathFinder, Loader):
             )
             cores = {"950": 32, "950pr": 28}.get(device_type, 20)
             settings = importlib.import_module("easyasc.globvars")
-            vars(settings).update(device_type=device_type, core_num=cores, imported_core_num=cores)
+            vars(settings).update(device_type=device_type, core_num=_Default(cores))
         else:
             vars(module)["__getattr__"] = _any_name
 

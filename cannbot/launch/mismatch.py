@@ -1,9 +1,6 @@
 """Says how the values differ when a kernel file's own assertion fails."""
 
-import linecache
-import re
-from traceback import walk_tb
-from types import FrameType
+import contextlib
 from typing import Any
 
 import numpy as np
@@ -11,37 +8,17 @@ import numpy as np
 from cannbot.device.dtypes import Array
 from cannbot.diagnostics import Fault
 from cannbot.lang.misuse import user_site
+from cannbot.launch.comparisons import Comparison, in_assert_statement, in_library_assertion
 
 _PERIODS = (8, 16, 32, 64, 128, 256, 512)
 _MOST_RUNS = 3
 
 
-def _as_array(value: Any) -> Array | None:
+def _as_array(value: Any) -> Array:
     if hasattr(value, "detach"):
-        value = value.detach().cpu().double().numpy()
-    is_numeric = isinstance(value, np.ndarray) and value.size and value.dtype.kind in "fiubV"
-    return value.astype(np.float64) if is_numeric else None
-
-
-def _compared_by_library(error: AssertionError) -> tuple[Any, Any, Any, Any] | None:
-    """NumPy's and PyTorch's assertions keep their operands under these names."""
-    for frame, _ in walk_tb(error.__traceback__):
-        names = frame.f_locals
-        if frame.f_code.co_name.startswith("assert_") and "actual" in names:
-            is_exact = "equal" in frame.f_code.co_name
-            rtol, atol = (0, 0) if is_exact else (names.get("rtol"), names.get("atol"))
-            return names["actual"], names.get("desired", names.get("expected")), rtol, atol
-    return None
-
-
-def _compared_on_line(frame: FrameType, line: int) -> tuple[Any, Any, Any, Any] | None:
-    text = linecache.getline(frame.f_code.co_filename, line)
-    variables = {**frame.f_globals, **frame.f_locals}
-    named = [variables.get(name) for name in dict.fromkeys(re.findall(r"[^\W\d]\w*", text))]
-    arrays = [value for value in named if isinstance(value, np.ndarray) or type(value).__name__ == "Tensor"]
-    found = (re.search(rf"\b{name}=([\d.]+(?:e-?\d+)?)\b", text) for name in ("rtol", "atol"))
-    rtol, atol = (float(match[1]) if match else None for match in found)
-    return (arrays[0], arrays[1], rtol, atol) if len(arrays) == 2 else None
+        value = value.detach().cpu()
+        value = (value.double() if value.is_floating_point() else value).numpy()
+    return np.asarray(value).astype(np.float64, casting="same_kind")
 
 
 def _runs(numbers: Array) -> list[str]:
@@ -67,15 +44,21 @@ def _along(axis: str, is_wrong: Array) -> str:
     return f"{axis} {', '.join(runs[:_MOST_RUNS])}{more}"
 
 
-def describe_difference(actual: Array, expected: Array, rtol: float, atol: float) -> str | None:
+def _describe(comparison: Comparison) -> str | None:
+    actual, expected = _as_array(comparison.actual), _as_array(comparison.expected)
+    if not actual.ndim or expected.shape not in (actual.shape, ()):
+        return None
+    expected = np.broadcast_to(expected, actual.shape)
+    rtol, atol = float(comparison.rtol), float(comparison.atol)
     with np.errstate(all="ignore"):
-        wrong = ~np.isclose(actual, expected, rtol, atol, equal_nan=True)
+        wrong = ~np.isclose(actual, expected, rtol, atol, comparison.equal_nan)
         errors = np.abs(actual - expected)[wrong]
     if not errors.size:
         return None
     first = np.unravel_index(wrong.argmax(), wrong.shape)
+    how = f"are off by more than rtol={rtol:g}, atol={atol:g}" if rtol or atol else "differ"
     text = (
-        f"{errors.size} of {wrong.size} values are off by more than rtol={rtol:g}, atol={atol:g}; "
+        f"{errors.size} of {wrong.size} values {how}; "
         f"the first is at {list(map(int, first))}: {actual[first]:.6g} for {expected[first]:.6g}"
     )
     if (finite := errors[np.isfinite(errors)]).size:
@@ -93,15 +76,11 @@ def mismatch_fault(error: AssertionError) -> Fault:
     site, frame, _ = user_site(error, None)
     words = " ".join(str(error).split())[:300]
     message = "the file's own assertion failed" + (f": {words}" if words else "")
-    compared = _compared_by_library(error) or (frame and site and _compared_on_line(frame, site.line))
-    if compared:
-        actual, expected = _as_array(compared[0]), _as_array(compared[1])
-        if actual is not None and expected is not None and actual.shape == expected.shape:
-            rtol, atol = (
-                default if given is None else given
-                for given, default in zip(compared[2:], (1e-3, 1e-5), strict=True)
-            )
-            if np.ndim(rtol) == np.ndim(atol) == 0:
-                message = describe_difference(actual, expected, float(rtol), float(atol)) or message
+    # The operands are the user's, and may be anything. Then the assertion's own words must do.
+    with contextlib.suppress(Exception):
+        by_library = in_library_assertion(error)
+        comparison = by_library or (in_assert_statement(frame, site.line) if frame and site else None)
+        if comparison and (difference := _describe(comparison)):
+            message = f"{words}: {difference}" if words and not by_library else difference
     advice = "errors at an edge point to a tail; small ones everywhere, to a cast or the tolerance"
     return Fault("mismatch", message, advice, site=site)

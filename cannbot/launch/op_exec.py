@@ -1,9 +1,10 @@
 """`OpExec`, with which a kernel file launches its kernels."""
 
 from collections.abc import Collection, Mapping, Sequence
+from numbers import Integral
 from typing import Any
 
-from cannbot.device.profile import Target, choose_target
+from cannbot.device.profile import Target, choose_target, find_sku
 from cannbot.diagnostics import Diagnostic, Fault, KernelError, Site, UsageError
 from cannbot.lang.kernel import Kernel
 from cannbot.lang.tracer import user_frame
@@ -40,7 +41,7 @@ class OpExec:
         allow: Collection[str] = (),
     ) -> None:
         if not isinstance(op_func, Kernel):
-            message = f"OpExec launches a @kernel() function, not a {type(op_func).__name__}"
+            message = f"OpExec launches a @kernel() function, but was given a plain {type(op_func).__name__}"
             raise KernelError([_here(Fault("type-error", message, "put @kernel() above its `def`"))])
         self._kernel, self._sku, self._cores = op_func, sku, cores
         self._allowed = frozenset([allow] if isinstance(allow, str) else allow)
@@ -58,19 +59,25 @@ class OpExec:
         if session.device not in (None, device.name):
             message = f"--device is {session.device}, but `{self._kernel.name}` is written for {device.name}"
             raise UsageError(message, "leave --device out: a Python kernel's import picks its device")
+        config = getattr(self._kernel, "_simulator_config", None)
         sku, cores = session.preferred(device.name)
-        cores = getattr(getattr(self._kernel, "_simulator_config", None), "core_count", None) or cores
-        if self._sku or self._cores is not None:
-            sku, cores = self._sku, self._cores
-        if session.sku:
-            sku, cores = session.sku, None
-        elif session.cores is not None:
-            sku = None
-        return choose_target(device, sku, cores if session.cores is None else session.cores)
+        # From the weakest choice to the strongest.
+        for new_sku, new_cores in (
+            (None, getattr(config, "core_count", None)),
+            (self._sku, self._cores),
+            (session.sku, session.cores),
+        ):
+            _check_chip(new_sku, new_cores)
+            if new_sku is not None:
+                sku, cores = new_sku, new_cores
+            elif new_cores is not None:
+                sku, cores = sku if sku and new_cores <= find_sku(sku)[1].cores else None, new_cores
+        return choose_target(device, sku, None if cores is None else int(cores))
 
     def __call__(
         self, *args: Any, shape_bindings: Mapping[int, Sequence[int | None]] | None = None, **kwargs: Any
     ) -> Any:
+        self.unchecked = []
         try:
             target, arguments = self._target(), bind_arguments(self._kernel, args, kwargs)
             if shape_bindings is not None:
@@ -87,6 +94,13 @@ class OpExec:
         if launch.outputs is None or any(diagnostic.fails(allowed) for diagnostic in launch.diagnostics):
             raise KernelError(launch.diagnostics)
         return _results(launch, any(argument.is_torch for argument in arguments))
+
+
+def _check_chip(sku: Any, cores: Any) -> None:
+    if not isinstance(sku, str | None):
+        raise UsageError(f"a SKU is a name, not {sku!r}", "`cannbot devices` lists them")
+    if not isinstance(cores, Integral | None):
+        raise UsageError(f"the number of cores must be a whole number, not {cores!r}")
 
 
 def _results(launch: Launch, wants_torch: bool) -> Any:

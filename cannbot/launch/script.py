@@ -4,6 +4,7 @@ import codecs
 import contextlib
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -48,20 +49,21 @@ class ScriptResult:
 
 def run_script(path: Path, options: ScriptOptions, echo: Callable[[str], None] | None = None) -> ScriptResult:
     """`echo` is given the file's output as it comes."""
-    if path.suffix.lower() in (".asc", ".cpp", ".cc", ".cu"):
+    if path.suffix.lower() in (".asc", ".cpp", ".cc", ".cu", ".ipynb"):
         raise UsageError(f"{path} is not a Python file, and only those can be simulated")
     environment = {"OPENBLAS_NUM_THREADS": "1", **os.environ, "PYTHONIOENCODING": "utf-8:backslashreplace"}
     with tempfile.TemporaryDirectory(prefix="cannbot-") as folder:
-        events = Path(folder, "events")
+        events, stack = Path(folder, "events"), Path(folder, "stack")
         events.touch()
+        stack.touch()
         command = [
             sys.executable,
             "-P",
             "-u",
-            "-B",
             "-c",
             _START,
             str(events),
+            str(stack),
             str(path),
             json.dumps(asdict(options)),
         ]
@@ -78,7 +80,7 @@ def run_script(path: Path, options: ScriptOptions, echo: Callable[[str], None] |
         finally:
             _kill(child)
         reader.join(_GRACE_SECONDS)
-        result = _read_events(events, status, path, options)
+        result = _read_events(events, stack.read_text("ascii", "replace"), status, path, options)
     result.stdout = "".join(output)
     return result
 
@@ -108,7 +110,16 @@ def _collect(pipe: IO[bytes], output: list[str], echo: Callable[[str], None] | N
                     echo(text)
 
 
-def _read_events(events: Path, status: int | None, path: Path, options: ScriptOptions) -> ScriptResult:
+def _innermost_site(stack: str, path: Path) -> Site | None:
+    """The file's line in a stack that `faulthandler` dumped."""
+    escaped = str(path).encode("ascii", "backslashreplace").decode()
+    match = re.search(rf'File "{re.escape(escaped)}", line (\d+)', stack)
+    return Site(str(path), int(match[1])) if match else None
+
+
+def _read_events(
+    events: Path, stack: str, status: int | None, path: Path, options: ScriptOptions
+) -> ScriptResult:
     result, findings, has_finished = ScriptResult(), Findings(), False
     for line in events.read_text(encoding="utf-8").split("\n")[:-1]:
         event = json.loads(line)
@@ -118,13 +129,13 @@ def _read_events(events: Path, status: int | None, path: Path, options: ScriptOp
         if "launch" in event:
             result.launches.append(event["launch"])
             result.unchecked += [text for text in event["unchecked"] if text not in result.unchecked]
-    if status is None and not has_finished:
-        findings.add(options.timeout_fault(None).diagnostic())
+    site = _innermost_site(stack, path)
+    if (status is None or stack.startswith("Timeout")) and not has_finished:
+        findings.add(options.timeout_fault(site).diagnostic())
     elif status and not has_finished:
         how = f"was killed by {signal.strsignal(-status)!r}" if status < 0 else f"ended with status {status}"
-        findings.add(
-            Diagnostic("script-error", "error", f"the process {how} before the file's end", str(path))
-        )
+        message = f"the process {how} before the file's end"
+        findings.add(Diagnostic("script-error", "error", message, str(path), site.line if site else None))
     result.diagnostics = findings.sorted()
     if not result.launches and not any(diagnostic.severity == "error" for diagnostic in result.diagnostics):
         advice = 'under `if __name__ == "__main__":`, call OpExec(my_kernel, simulator=True)(...)'

@@ -1,0 +1,1 @@
+"""Contracts: what a kernel must compute, and holding a kernel to that."""

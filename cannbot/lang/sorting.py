@@ -1,7 +1,8 @@
 """Sorting in UB. A record is 8 bytes: a value and its index. The order is descending."""
 
+from cannbot.diagnostics import Fault
 from cannbot.isa.vector.sort import MergeSort, Sort32
-from cannbot.lang.index import Int
+from cannbot.lang.index import Int, ceil_div
 from cannbot.lang.program import Pointer
 from cannbot.lang.routes import Size, given
 from cannbot.lang.scalars import Scalar, index_of
@@ -20,20 +21,23 @@ def sort32(dst: Tensor, src: Tensor, idx: Tensor, repeat: Size = None) -> None:
     operands = {
         name: expect(t, Tensor, name).pointer() for name, t in (("dst", dst), ("src", src), ("indices", idx))
     }
-    issue(Sort32, repeat=given(repeat, _elements(src) // 32), **operands)
+    issue(Sort32, repeat=given(repeat, ceil_div(_elements(src), 32)), **operands)
 
 
 def mergesort4(
     dst: Tensor, src: Tensor, length_per_blk: Size = None, repeat: Size = None, *, length_per_seq: Size = None
 ) -> None:
     """Each repeat merges four consecutive runs of that many records."""
+    if length_per_blk is None and length_per_seq is None:
+        raise Fault("type-error", "`mergesort4` needs length_per_blk, the number of records in each run")
     length = index_of(length_per_seq if length_per_blk is None else length_per_blk, "length_per_blk")
     first = expect(src, Tensor, "src").pointer()
     start = index_of(first.offset)
     runs = tuple(
         Pointer(first.allocation, first.slot, start + length * (n * _RECORD), src.dtype) for n in range(4)
     )
-    times = _elements(src) * src.dtype.size // (length * 4 * _RECORD) if repeat is None else index_of(repeat)
+    records = _elements(src) * src.dtype.size // _RECORD
+    times = ceil_div(records, length * 4) if repeat is None else index_of(repeat)
     issue(MergeSort, dst=expect(dst, Tensor, "dst").pointer(), srcs=runs, lengths=(length,) * 4, repeat=times)
 
 

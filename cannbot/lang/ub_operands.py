@@ -2,16 +2,21 @@
 
 from typing import Any
 
+from cannbot.device.dtypes import DT, DType
 from cannbot.device.parts import REPEAT, Pipe, Side
+from cannbot.diagnostics import Fault
 from cannbot.isa.sync import SetMask
 from cannbot.isa.vector.base import Strided
 from cannbot.lang.index import Int, ceil_div
 from cannbot.lang.routes import Size, given
-from cannbot.lang.scalars import Scalar, index_of, value_of
+from cannbot.lang.scalars import Scalar, index_of
 from cannbot.lang.tensors import Tensor
 from cannbot.lang.tracer import current, expect, issue
+from cannbot.lang.ub_expressions import scalar_for
 
 _WORD = 2**64 - 1
+#: The least magnitude that rounds to infinity.
+_OVERFLOW = {DT.half: 65520.0, DT.float: 2.0**128 - 2.0**103, DT.bfloat16: 2.0**128 - 2.0**119}
 
 
 def _is_tall(tensor: Tensor) -> bool:
@@ -49,29 +54,40 @@ def repeats(tensor: Tensor, repeat: Size, lanes: int = 0) -> Int:
     return ceil_div(tensor.size[0] * tensor.size[1], lanes or tensor.dtype.lanes)
 
 
-def check_row_statistics(dst: Tensor, srcs: list[Tensor], has_own_strides: bool) -> None:
-    """An [M, 8] operand holds one block for each row, which fits only a target one repeat wide."""
-    c0, lanes = dst.dtype.C0, dst.dtype.lanes
-    if has_own_strides:
+def _is_one_block_wide(tensor: Tensor) -> bool:
+    return tensor.size[1] == tensor.dtype.C0 and _is_tall(tensor)
+
+
+def check_row_statistics(lead: Tensor, srcs: list[Tensor], overrides: list[Size], lanes: int = 0) -> None:
+    """An [M, 8] operand holds one block for each row, which fits only operands one repeat wide.
+
+    `lead` sets the number of repeats. Whoever passes one of `overrides` has laid the call out by hand.
+    """
+    lanes = lanes or lead.dtype.lanes
+    if any(value is not None for value in overrides):
         return
-    if dst.size[1] == c0 and _is_tall(dst):
+    if _is_one_block_wide(lead):
         current().report(
             "bounds",
-            f"`{dst.name}` is one block wide, so this writes only an eighth of its rows",
+            f"`{lead.name}` is one block wide, so a repeat takes one row, and the default repeats "
+            "reach only its first rows",
             "compute on a packed [1, M] row and spread it with brcb afterwards, or pass count=",
         )
-    elif isinstance(dst.size[1], int) and dst.size[1] not in (lanes, c0):
+    elif isinstance(lead.size[1], int) and lead.size[1] not in (lanes, lead.dtype.C0):
         for src in srcs:
-            if src.size[1] == c0 and _is_tall(src):
+            if _is_one_block_wide(src):
                 current().report(
                     "bounds",
-                    f"`{src.name}` gives one block to each repeat, but a row of `{dst.name}` is not "
+                    f"`{src.name}` gives one block to each repeat, but a row of `{lead.name}` is not "
                     "one repeat, so rows meet the wrong block",
                     f"slice the other operands to {lanes} columns, and loop over those slices",
                 )
 
 
 def counted(count: Size, count_per_rep: Size) -> dict[str, Any]:
+    if count is not None and count_per_rep is not None:
+        advice = "count= is for consecutive elements, and count_per_rep= for the start of each repeat"
+        raise Fault("type-error", "count= and count_per_rep= cannot be combined", advice)
     return {
         "count": None if count is None else index_of(count),
         "count_per_repeat": None if count_per_rep is None else index_of(count_per_rep),
@@ -96,10 +112,11 @@ def reset_mask() -> None:
     issue(SetMask, (Side.VEC, Pipe.S), high=_WORD, low=_WORD)
 
 
-def scalar_operand(value: Scalar) -> tuple[Any]:
-    if isinstance(value, float) and abs(value) == float("inf"):
-        advice = "use -1e30 to mask floats, or -65504 for half"
-        current().report(
-            "unsupported", "an infinite scalar is reported to mask unreliably on a2", advice, "note"
+def scalar_operand(dtype: DType, scalar: Scalar) -> tuple[Any]:
+    value = scalar_for(dtype, scalar)
+    if isinstance(value, int | float) and dtype in _OVERFLOW and abs(value) >= _OVERFLOW[dtype]:
+        message = (
+            f"the scalar {value:g} is infinite as {dtype.name}, which is reported to mask unreliably on a2"
         )
-    return (value_of(value),)
+        current().report("unsupported", message, "use -1e30 to mask floats, or -65504 for half", "note")
+    return (value,)

@@ -43,8 +43,7 @@ def _elementwise(
     name: str, operands: list[_Operand], repeat: Size, count: Size, count_per_rep: Size, *scalar: Scalar
 ) -> None:
     dst, *srcs = (expect(operand[0], Tensor, f"an operand of {name}") for operand in operands)
-    has_own_strides = any(value is not None for value in (repeat, count, *operands[0][1:]))
-    check_row_statistics(dst, srcs, has_own_strides or any(each[2] is not None for each in operands))
+    check_row_statistics(dst, srcs, [repeat, count, operands[0][1], *(each[2] for each in operands)])
     target, *sources = (strided(*each, dst.dtype.lanes, is_flat=count is not None) for each in operands)
     fields = {
         "dst": target,
@@ -53,7 +52,7 @@ def _elementwise(
         **counted(count, count_per_rep),
     }
     statement = issue(Elementwise, function=FUNCTIONS[name], has_scalar=bool(scalar), **fields)
-    statement.scalars = scalar_operand(*scalar) if scalar else ()
+    statement.scalars = scalar_operand((srcs[-1] if srcs else dst).dtype, *scalar) if scalar else ()
     restore_mask(count, count_per_rep)
 
 
@@ -139,6 +138,7 @@ def _reduction(name: str):  # type: ignore[no-untyped-def]
     ) -> None:
         """One packed result for each repeat (c...), block (cg...) or pair (cpadd); not for each row."""
         source = strided(src, src_blk_stride, src_rep_stride, is_flat=count is not None)
+        check_row_statistics(src, [], [repeat, count, src_blk_stride, src_rep_stride])
         fields = {"dst": expect(dst, Tensor, "dst").pointer(), "src": source, "repeat": repeats(src, repeat)}
         stride = given(dst_rep_stride, 1)
         issue(
@@ -225,6 +225,7 @@ def cast(
     if isinstance(repeat, RoundMode):
         repeat, round_mode = None, repeat
     lanes = min(expect(dst, Tensor, "dst").dtype.lanes, expect(src, Tensor, "src").dtype.lanes)
+    check_row_statistics(dst, [src], [repeat, count, dst_blk_stride, dst_rep_stride, src_rep_stride], lanes)
     target = strided(dst, dst_blk_stride, dst_rep_stride, lanes, is_flat=count is not None)
     source = strided(src, src_blk_stride, src_rep_stride, lanes, is_flat=count is not None)
     mode, times = expect(round_mode, RoundMode, "round_mode"), repeats(dst, repeat, lanes)
@@ -261,9 +262,11 @@ def compare(
     srcs = [strided(src1, src1_blk_stride, src1_rep_stride)]
     if not is_scalar(src2):
         srcs.append(strided(src2, src2_blk_stride, src2_rep_stride))
+    others = [src2] if isinstance(src2, Tensor) else []
+    check_row_statistics(src1, others, [repeat, src1_blk_stride, src1_rep_stride, src2_rep_stride])
     flags, mode = expect(dst, Tensor, "dst").pointer(), expect(mode, CompareMode, "mode")
     statement = issue(Compare, dst=flags, srcs=tuple(srcs), mode=mode, repeat=repeats(src1, repeat))
-    statement.scalars = () if isinstance(src2, Tensor) else scalar_operand(src2)
+    statement.scalars = () if isinstance(src2, Tensor) else scalar_operand(src1.dtype, src2)
 
 
 def compare_scalar(
@@ -305,13 +308,22 @@ def select(
     elif not is_scalar(src2):
         srcs.append(strided(src2, src2_blk_stride, src2_rep_stride))
     target, flags = strided(dst, dst_blk_stride, dst_rep_stride), expect(selmask, Tensor, "selmask").pointer()
+    tensors = [src1, src2] if isinstance(src2, Tensor) and not scalar_at else [src1]
+    overrides = [repeat, dst_blk_stride, dst_rep_stride, src1_rep_stride, src2_rep_stride]
+    check_row_statistics(dst, tensors, overrides)
     fields = {"srcs": tuple(srcs), "scalar_at": scalar_at, "repeat": repeats(dst, repeat)}
     statement = issue(Select, dst=target, flags=flags, **fields)
-    statement.scalars = () if isinstance(src2, Tensor) else scalar_operand(src2)
+    statement.scalars = () if isinstance(src2, Tensor) else scalar_operand(dst.dtype, src2)
 
 
 def set_cmpmask(src: Tensor) -> None:
     raise Fault("unsupported", "`set_cmpmask` is not modelled", "pass the flags to `select` as its selmask")
+
+
+def _whole_blocks(tensor: Tensor, repeat_stride: Size) -> Strided:
+    """Gathers and scatters have no block stride, so a packed [M, 8] tensor is no broadcast to them."""
+    is_packed_column = expect(tensor, Tensor, "a vector operand").full[1] == tensor.dtype.C0
+    return strided(tensor, 1, repeat_stride, is_flat=is_packed_column)
 
 
 @on_device("a2")
@@ -324,7 +336,7 @@ def gather(
     dst_rep_stride: Size = None,
 ) -> None:
     """dst[i] is the element of src that starts start_idx + offset[i] bytes in."""
-    target = strided(dst, 1, dst_rep_stride)
+    target = _whole_blocks(dst, dst_rep_stride)
     tables = {
         "src": expect(src, Tensor, "src").pointer(),
         "offsets": expect(offset, Tensor, "offset").pointer(),
@@ -336,7 +348,7 @@ def scatter(
     dst: Tensor, src: Tensor, offset: Tensor, repeat: Size = None, src_rep_stride: Size = None
 ) -> None:
     """src[i] goes to the element of dst that starts offset[i] bytes in."""
-    source = strided(src, 1, src_rep_stride)
+    source = _whole_blocks(src, src_rep_stride)
     tables = {
         "dst": expect(dst, Tensor, "dst").pointer(),
         "offsets": expect(offset, Tensor, "offset").pointer(),

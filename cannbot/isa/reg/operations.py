@@ -89,11 +89,16 @@ class Lanewise(Computation):
 class Rearrange(Computation):
     """Moves lanes without looking at them, so tags move in the same way."""
 
+    name: ClassVar[str]
+
     def move(self, ins: Sequence[Array]) -> Sequence[Array]:
         raise NotImplementedError
 
     def check(self, device: Device) -> None:
-        check_same_dtype("this instruction", *self.dsts, *self.srcs)
+        check_same_dtype(f"`{self.name}`", *self.dsts, *self.srcs)
+        if len(set(self.dsts)) < len(self.dsts):
+            message = f"`{self.name}` has two results, but both go to `{self.dsts[0].name}`"
+            raise Fault("type-error", message, "give each its own register")
 
     def values(self, outs: Sequence[Array], ins: Sequence[Array], active: Array | None) -> Callable[[], Any]:
         def run() -> None:
@@ -107,6 +112,8 @@ class Rearrange(Computation):
 
 
 class BroadcastLane(Rearrange):
+    name = "dup"
+
     def move(self, ins: Sequence[Array]) -> Sequence[Array]:
         return [ins[0][:, :1]]
 
@@ -117,12 +124,16 @@ def _lanes_of(register: Register, rows: Array) -> Array:
 
 
 class Interleave(Rearrange):
+    name = "interleave"
+
     def move(self, ins: Sequence[Array]) -> Sequence[Array]:
         zipped = np.stack([_lanes_of(self.dsts[0], rows) for rows in ins], axis=2)
         return np.split(zipped.reshape(len(zipped), -1), 2, axis=1)
 
 
 class Deinterleave(Rearrange):
+    name = "deinterleave"
+
     def move(self, ins: Sequence[Array]) -> Sequence[Array]:
         joined = np.hstack([_lanes_of(self.dsts[0], rows) for rows in ins])
         return [joined[:, start::2].reshape(len(joined), -1) for start in (0, 1)]
@@ -234,6 +245,8 @@ def check_index(index: Register, size: int, what: str) -> None:
 
 @dataclass(eq=False, kw_only=True)
 class Ramp(Computation):
+    """The scalar is the least value: in the first lane if it increases, and otherwise in the last."""
+
     increases: bool
 
     def check(self, device: Device) -> None:
@@ -241,7 +254,7 @@ class Ramp(Computation):
 
     def values(self, outs: Sequence[Array], ins: Sequence[Array], active: Array | None) -> Callable[[], Any]:
         steps = np.arange(outs[0].shape[1]).astype(outs[0].dtype)
-        return partial(np.add if self.increases else np.subtract, ins[0], steps, out=outs[0])
+        return partial(np.add, ins[0], steps if self.increases else steps[::-1], out=outs[0])
 
 
 @dataclass(eq=False, kw_only=True)
@@ -266,34 +279,59 @@ class CompareLanes(Computation):
         return [np.maximum(tags[0], tags[-1]).repeat(self.mask_step, axis=1)]
 
 
+def reduced_dtype(reduction: Reduction, dtype: DType) -> DType:
+    """Sums of 16-bit integers have 32 bits."""
+    return {DT.int16: DT.int, DT.uint16: DT.uint32}.get(dtype, dtype) if reduction.kind == "add" else dtype
+
+
 @dataclass(eq=False, kw_only=True)
 class ReduceLanes(Computation):
-    """Results fill the first lanes, and the rest become 0."""
+    """Results fill the first lanes, and the rest become 0.
+
+    After the maximum or minimum of a whole register come the bits of the number of its first lane.
+    """
 
     zeroes_inactive = keeps_lanes = False
     reduction: Reduction
 
+    @property
+    def mask_step(self) -> int:
+        return self.srcs[0].dtype.size
+
+    @property
+    def _gives_index(self) -> bool:
+        return self.reduction.group == "repeat" and self.reduction.kind != "add"
+
     def check(self, device: Device) -> None:
-        check_same_dtype(f"`{self.reduction.name}`", *self.dsts, *self.srcs)
-        self.reduction.check(self.dsts[0].dtype, device)
+        self.reduction.check(self.srcs[0].dtype, device)
+        result = {reduced_dtype(self.reduction, self.srcs[0].dtype)}
+        check_dtype(f"the result of this `{self.reduction.name}`", self.dsts[0].dtype, result, device)
 
     def values(self, outs: Sequence[Array], ins: Sequence[Array], active: Array | None) -> Callable[[], Any]:
-        dtype, (out,), (rows,) = self.dsts[0].dtype, outs, ins
+        dtype, (out,), (rows,) = self.srcs[0].dtype, outs, ins
         width, identity = self.reduction.width(dtype), self.reduction.identity(dtype)
         results = out[:, : dtype.lanes // width]
+        index = out.view(BITS[dtype.size])[:, 1] if self._gives_index else None
+        each = np.arange(len(rows))
 
         def run() -> None:
             groups = (rows if active is None else np.where(active, rows, identity)).reshape(-1, width)
             out.fill(0)
-            results[...] = self.reduction.apply(groups).reshape(results.shape)
+            if index is None:
+                results[...] = self.reduction.apply(groups.astype(out.dtype, copy=False)).reshape(
+                    results.shape
+                )
+            else:
+                winners = groups.argmax(axis=1) if self.reduction.kind == "max" else groups.argmin(axis=1)
+                out[:, 0], index[...] = groups[each, winners], winners
 
         return run
 
     def tags(self, tags: Sequence[Array], ins: Sequence[Array], active: Array | None) -> Sequence[Any]:
         counted = tags[0] if active is None else tags[0] * active
-        worst = counted.reshape(len(counted), -1, self.reduction.width(self.dsts[0].dtype)).max(axis=2)
-        results = np.zeros_like(counted)
-        results[:, : worst.shape[1]] = worst
+        worst = counted.reshape(len(counted), -1, self.reduction.width(self.srcs[0].dtype)).max(axis=2)
+        results = np.zeros((len(counted), self.dsts[0].dtype.lanes), np.uint8)
+        results[:, : worst.shape[1] + self._gives_index] = worst
         return [results]
 
 
@@ -313,7 +351,7 @@ class CastLanes(Computation):
 
     def check(self, device: Device) -> None:
         src, dst = self.srcs[0].dtype, self.dsts[0].dtype
-        if src is not dst or not src.is_float:
+        if src is not dst or src not in dtypes("half bfloat16 float") or self.mode is RoundMode.ODD:
             check_cast(src, dst, self.mode, device)
         if dst in (DT.e4m3, DT.e5m2) and self.mode not in (RoundMode.NONE, RoundMode.TO_EVEN):
             advice = "pass CastConfig(round_mode=RoundMode.TO_EVEN)"

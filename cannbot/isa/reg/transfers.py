@@ -10,6 +10,7 @@ from cannbot.device.dtypes import Array, DType
 from cannbot.device.parts import BLOCK
 from cannbot.device.profile import Device
 from cannbot.diagnostics import Fault
+from cannbot.isa.instruction import check_field
 from cannbot.isa.reg.operations import RegisterOp, check_index
 
 
@@ -55,6 +56,10 @@ class Transfer(RegisterOp):
     dtype: DType
     #: In blocks. If given, the mask takes or leaves whole blocks.
     block_stride: int | None = None
+
+    def check(self, device: Device) -> None:
+        if self.block_stride is not None:
+            check_field("blk_stride", self.block_stride, 65535)
 
     @property
     def is_store(self) -> bool:

@@ -18,6 +18,12 @@ from cannbot.isa.vector.walk import Lanes, Walk, packed_walk, tracked
 _FLOATS = dtypes("half float")
 
 
+def _check_flags(what: str, flags: Local) -> None:
+    if flags.dtype.is_float:
+        message = f"{what} keeps one bit for each lane in `{flags.name}`, so it cannot be {flags.dtype.name}"
+        raise Fault("type-error", message, "declare it as DT.uint8, with one byte for every 8 lanes")
+
+
 def _flag_bytes(context: Context, at: Local, lanes: Lanes, *, writes: bool) -> Walk:
     context.check_aligned(at)
     size = lanes.active // 8
@@ -44,6 +50,7 @@ class Compare(VectorInstruction):
     def check(self, device: Device) -> None:
         operands = [src.at for src in self.srcs]
         self._check_in_ub("`compare`", device, self.dst, *operands)
+        _check_flags("`compare`", self.dst)
         check_same_dtype("`compare`", *operands)
         check_dtype("`compare`", operands[0].dtype, _FLOATS | {DT.int}, device)
 
@@ -85,6 +92,7 @@ class Select(VectorInstruction):
     def check(self, device: Device) -> None:
         operands = [self.dst.at, *(src.at for src in self.srcs), *filter(None, [self.scalar_at])]
         self._check_in_ub("`select`", device, self.flags, *operands)
+        _check_flags("`select`", self.flags)
         check_same_dtype("`select`", *operands)
         check_dtype("`select`", self.dst.at.dtype, _FLOATS, device)
 

@@ -41,7 +41,7 @@ class _Indexed(VectorInstruction):
             origin = context.storage.origins[int(offsets.read_tags().max())]
             raise origin.fault(f"undefined values in `{self.offsets.name}` are used as addresses")
         size = table.dtype.size
-        places: Array = offsets.read().astype(np.int64) + (table.offset + self.base)
+        places: Array = offsets.read().view(np.uint32).astype(np.int64) + (table.offset + self.base)
         if (misfits := places[places % size != 0]).size:
             message = f"byte offset {misfits[0]} into `{table.name}` is not a multiple of {size}"
             raise Fault("alignment", message, f"offsets count bytes: multiply element indices by {size}")
@@ -67,9 +67,15 @@ class Gather(_Indexed):
         ub, dtype = context.ub, self.src.dtype
         offsets, table = self._offsets(context, self.src)
         dst = walk(context, self.dst, Lanes(self.repeat, dtype.lanes), writes=True, limits=(1, 65535))
+        may_overlap = table.overlaps(dst.footprint)
 
         def run(_: None) -> None:
             elements = self._elements(context, self.src, offsets)
+            if may_overlap and np.isin(elements, dst.index).any():
+                message = (
+                    f"`gather` writes `{dst.at.name}` while it still reads those bytes as `{self.src.name}`"
+                )
+                context.report(Fault("race", message, "gather into a separate buffer"))
             tags = ub.tags.view(BITS[dtype.size]).take(elements)
             dst.write(ub.data.view(dtype.numpy).take(elements))
             if np.count_nonzero(tags):
@@ -103,7 +109,12 @@ class Scatter(_Indexed):
 
         def run(_: None) -> None:
             elements = self._elements(context, self.dst, offsets)
-            ub.tags.view(BITS[dtype.size])[elements] = packed_tags(src.read_tags(), dtype.size)
+            tags, shared = src.read_tags(), np.bincount(elements.ravel())[elements] > 1
+            if shared.any():
+                tags[shared] = context.tag(
+                    "a scatter of several lanes to one element", "make the offsets distinct"
+                )
+            ub.tags.view(BITS[dtype.size])[elements] = packed_tags(tags, dtype.size)
             ub.data.view(dtype.numpy)[elements] = src.read()
             ub.taint(table)
 

@@ -10,7 +10,7 @@ from cannbot.isa.reg.transfers import Indexed, Load, LoadDist, MemoryBarrier, St
 from cannbot.lang.reg import steps
 from cannbot.lang.reg.masks import MaskReg, MaskValue, compared
 from cannbot.lang.reg.steps import CastConfig, step
-from cannbot.lang.reg.values import Reg, RegList, RegValue, applied, mask_register, operand
+from cannbot.lang.reg.values import Reg, RegList, RegValue, applied, mask_register, one_register, operand
 from cannbot.lang.scalars import Scalar, is_scalar
 from cannbot.lang.tensors import Tensor
 from cannbot.lang.tracer import active, current, expect
@@ -105,6 +105,7 @@ def dup(dst: Target, src: RegValue | Scalar, mask: Mask = None) -> None:
 
 
 def arange(dst: Target, start: Scalar = 0, increase: bool = True) -> None:
+    """start, start + 1, and so on; or the same numbers backwards, ending at start."""
     _target(dst).arange(start, increase)
 
 
@@ -217,7 +218,7 @@ def ub_to_reg(dst: Reg, src: Tensor, blk_stride: int = 1, mask: Mask = None) -> 
 
 def reg_to_ub(dst: Tensor, src: RegValue, blk_stride: int = 1, mask: Mask = None) -> None:
     """Eight blocks, blk_stride blocks apart. The mask takes or leaves whole blocks."""
-    register, stride = operand(src).part(0), expect(blk_stride, int, "blk_stride")
+    register, stride = one_register(src, "`reg_to_ub`"), expect(blk_stride, int, "blk_stride")
     steps.transfer(Store, dst, register, srcs=(register,), block_stride=stride, mask=mask_register(mask))
     if stride % 2 == 0:
         message = "a store with an even block stride hits UB bank conflicts, and is about 30% slower"
@@ -280,8 +281,8 @@ def ub_to_reg_gather(dst: Reg, src: Tensor, index: RegValue, mask: Mask = None) 
 
 def reg_to_ub_scatter(dst: Tensor, src: RegValue, index: RegValue, mask: Mask = None) -> None:
     """Lane i goes to element index[i] of dst."""
-    register = operand(src).part(0)
-    steps.transfer(Indexed, dst, register, srcs=(register, operand(index).part(0)), mask=mask_register(mask))
+    register, lanes = one_register(src, "a scatter"), one_register(index, "a scatter")
+    steps.transfer(Indexed, dst, register, srcs=(register, lanes), mask=mask_register(mask))
 
 
 def vf_barrier(src: VfPipe = VfPipe.STORE, dst: VfPipe = VfPipe.LOAD) -> None:

@@ -23,16 +23,18 @@ from cannbot.lang.reg.values import (
     Lazy,
     RegValue,
     Thinned,
-    combined,
     filled,
     mask_register,
+    one_register,
     operand,
+    steered,
     unused_expressions,
 )
 from cannbot.lang.scalar_functions import Max
-from cannbot.lang.scalars import Scalar, Var, index_of, is_scalar, value_of
+from cannbot.lang.scalars import Scalar, Var, index_of, is_scalar
 from cannbot.lang.tensors import Tensor
 from cannbot.lang.tracer import current, expect
+from cannbot.lang.ub_expressions import scalar_for
 
 
 class MaskValue:
@@ -56,9 +58,7 @@ class MaskValue:
         """a where the mask is set, b elsewhere."""
         dtype = next((operand_.dtype for operand_ in (a, b) if not is_scalar(operand_)), self.dtype)
         values = [filled(value, dtype) if is_scalar(value) else operand(value) for value in (a, b)]
-        return combined(
-            values, lambda dst, srcs, _: step(Choose, dsts=(dst,), srcs=tuple(srcs), mask=self.register())
-        )
+        return steered(values, Choose, self)
 
     def __and__(self, other: "MaskValue") -> "MaskValue":
         return logic(np.logical_and, self, other)
@@ -86,45 +86,48 @@ def logic(apply: Callable[..., Any], *masks: MaskValue) -> MaskValue:
 
 
 def compared(left: RegValue, right: Any, mode: CompareMode) -> MaskValue:
-    if left.count is not None or left.dtype is None:
-        raise Fault("type-error", "a comparison takes single registers", "compare each register of the list")
+    dtype = left.dtype or left.part(0).dtype
 
     def into(dst: Register, active: Register | None) -> None:
-        srcs = (left.part(0),) if is_scalar(right) else (left.part(0), operand(right).part(0))
-        scalar, dtype = (value_of(right), left.dtype) if is_scalar(right) else (None, None)
+        srcs = tuple(one_register(side, "a comparison") for side in (left, right) if not is_scalar(side))
+        scalar = scalar_for(dtype, right) if is_scalar(right) else None
         options = {
             "mode": expect(mode, CompareMode, "mode"),
             "device": current().device,
-            "scalar_dtype": dtype,
+            "scalar_dtype": None if scalar is None else dtype,
         }
         step(CompareLanes, scalar, dsts=(dst,), srcs=srcs, mask=active, **options)
 
-    return MaskValue(left.dtype, into)
+    return MaskValue(dtype, into)
 
 
 class _Masked(Lazy):
     def __init__(self, mask: MaskValue, value: Any) -> None:
         self._mask, self._value = mask, filled(value, None) if is_scalar(value) else operand(value)
         super().__init__(self._value.dtype, self._value.count, self._compute)
+        self.is_load = self._value.is_load
 
     def into(self, dst: Register, i: int, mask: Register | None) -> None:
         unused_expressions().pop(self, None)
         self._compute(dst, i, mask)  # the mask also governs any cast to the target's dtype
 
-    def _compute(self, dst: Register, i: int, outer: Register | None) -> None:
+    def _within(self, outer: Register | None) -> Register:
         active = self._mask.register()
-        if outer:
-            both = new_register(active.dtype, "a temporary mask", is_mask=True)
-            step(MaskLogic, apply=np.logical_and, dsts=(both,), srcs=(active, outer))
-            active = both
-        self._value.into(dst, i, active)
+        if not outer:
+            return active
+        both = new_register(active.dtype, "a temporary mask", is_mask=True)
+        step(MaskLogic, apply=np.logical_and, dsts=(both,), srcs=(active, outer))
+        return both
+
+    def _compute(self, dst: Register, i: int, outer: Register | None) -> None:
+        self._value.into(dst, i, self._within(outer))
 
     def store_to(self, dst: Tensor, dist: StoreDist = StoreDist.NORMAL, mask: Register | None = None) -> None:
         if isinstance(self._value, Lazy):
             super().store_to(dst, dist, mask)
         else:
             unused_expressions().pop(self, None)
-            self._value.store_to(dst, dist, self._mask.register())
+            self._value.store_to(dst, dist, self._within(mask))
 
 
 class _MaskedStore:
@@ -157,7 +160,10 @@ class MaskReg(MaskValue):
         return self._register
 
     def assign(self, value: Any, mask: MaskValue | None = None) -> Self:
-        expect(value, MaskValue, "what a mask is set to").into(self._register, mask_register(mask))
+        if not isinstance(value, MaskValue):
+            message = f"a mask is set from a comparison, another mask or a count, not {type(value).__name__}"
+            raise Fault("type-error", message, "compare the register: `m <<= r != 0`")
+        value.into(self._register, mask_register(mask))
         return self
 
     def __ilshift__(self, value: Any) -> Self:
@@ -168,6 +174,9 @@ class MaskReg(MaskValue):
 
     def __ior__(self, other: MaskValue) -> Self:
         return self.assign(self | other)
+
+    def __ixor__(self, other: MaskValue) -> Self:
+        return self.assign(self ^ other)
 
     def update(self, cnt: Scalar) -> Self:
         step(MakeMask, index_of(cnt, "a mask's count"), dsts=(self._register,), pattern=None)

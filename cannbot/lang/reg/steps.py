@@ -12,9 +12,10 @@ from cannbot.isa.instruction import check_position, check_same_dtype
 from cannbot.isa.reg.operations import BroadcastLane, CastLanes, Lanewise, Register, RegisterOp, RegLayout
 from cannbot.isa.reg.transfers import Load, LoadDist, Store, StoreDist, Transfer
 from cannbot.lang.program import Call, RegisterStep, Value
-from cannbot.lang.scalars import index_of, value_of
+from cannbot.lang.scalars import index_of
 from cannbot.lang.tensors import Tensor
 from cannbot.lang.tracer import current, expect
+from cannbot.lang.ub_expressions import scalar_for
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,10 @@ class CastConfig:
     reg_layout: RegLayout = RegLayout.ZERO
     saturate: bool = False
     name: str = ""
+
+    def __post_init__(self) -> None:
+        expect(self.round_mode, RoundMode, "round_mode")
+        expect(self.reg_layout, RegLayout, "reg_layout")
 
 
 def open_call() -> Call:
@@ -50,12 +55,20 @@ def step(kind: type[RegisterOp], scalar: Value | None = None, /, **fields: Any) 
 def lanewise(name: str, dst: Register, srcs: list[Register], scalar: Any, mask: Register | None) -> None:
     function = FUNCTIONS[name]
     sources = (dst, *srcs) if function.reads_dst else tuple(srcs)
-    value, dtype = (None, None) if scalar is None else (value_of(scalar), dst.dtype)
+    value, dtype = (None, None) if scalar is None else (scalar_for(dst.dtype, scalar), dst.dtype)
     step(Lanewise, value, function=function, dsts=(dst,), srcs=sources, mask=mask, scalar_dtype=dtype)
 
 
 def cast(dst: Register, src: Register, config: CastConfig | None, mask: Register | None) -> None:
+    if config is None and src.dtype is dst.dtype:
+        lanewise("vcopy", dst, [src], None, mask)
+        return
     config = CastConfig(RoundMode.TO_EVEN) if config is None else expect(config, CastConfig, "config")
+    if mask and src.dtype.size < dst.dtype.size and config.reg_layout is not RegLayout.ZERO:
+        # The mask picks lanes of the source, whose flags here are not those of the wide lanes.
+        whole, src = src, new_register(src.dtype, src.name)
+        lanewise("vcopy", src, [whole], None, mask)
+        mask = None
     options = {"mode": config.round_mode, "layout": config.reg_layout, "saturate": config.saturate}
     if step(CastLanes, dsts=(dst,), srcs=(src,), mask=mask, **options).is_doubtful:
         current().report(
@@ -89,7 +102,7 @@ def load(dst: Register, src: Tensor, mask: Register | None) -> None:
         dist = spread
     raw = new_register(src.dtype, src.name)
     transfer(Load, src, raw, dsts=(raw,), dist=dist)
-    cast(dst, raw, None, mask)
+    cast(dst, raw, None, mask if ratio else None)
     if not ratio:
         step(BroadcastLane, dsts=(dst,), srcs=(dst,), mask=mask)
 

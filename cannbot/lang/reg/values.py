@@ -6,14 +6,23 @@ from typing import Any, Self
 from cannbot.device.dtypes import DType
 from cannbot.diagnostics import Fault
 from cannbot.isa.arithmetic import REDUCTIONS, CompareMode
-from cannbot.isa.reg.operations import BroadcastLane, Permute, Ramp, ReduceLanes, Register, Squeeze
-from cannbot.isa.reg.transfers import Indexed, StoreDist
+from cannbot.isa.reg.operations import (
+    BroadcastLane,
+    Permute,
+    Ramp,
+    ReduceLanes,
+    Register,
+    RegisterOp,
+    Squeeze,
+    reduced_dtype,
+)
+from cannbot.isa.reg.transfers import Indexed, LoadDist, StoreDist
 from cannbot.lang.reg import steps
 from cannbot.lang.reg.steps import CastConfig, new_register, step
-from cannbot.lang.scalars import Scalar, Var, is_scalar, value_of
+from cannbot.lang.scalars import Scalar, Var, is_scalar
 from cannbot.lang.tensors import Tensor
 from cannbot.lang.tracer import current, expect
-from cannbot.lang.ub_expressions import reciprocal_of
+from cannbot.lang.ub_expressions import UbExpression, reciprocal_of, scalar_for
 from cannbot.lang.views import Assignable
 
 #: Computes part i of a value into a register, under a mask.
@@ -23,33 +32,78 @@ Into = Callable[[Register, int, Register | None], None]
 def operand(value: Any) -> "RegValue":
     """A tensor in an expression is loaded."""
     if isinstance(value, Tensor):
-        return _Loaded(value.dtype, None, lambda dst, _, mask: steps.load(dst, value, mask))
-    return expect(value, RegValue, "a register operand")
+        return _Loaded(value)
+    if isinstance(value, RegValue):
+        return value
+    if isinstance(value, UbExpression):
+        message = "a @vf() function computes on registers, but this expression has only UB tensors"
+        raise Fault("type-error", message, "load one first: `r <<= tensor`, then compute with `r`")
+    if isinstance(value, Thinned):
+        message = "a register's single_value(), downsample() and pack4() can only be stored to UB"
+        raise Fault("type-error", message, "between registers, use dup() or deinterleave")
+    getattr(value, "refuse", lambda: None)()
+    raise Fault("type-error", f"a register is needed here, not {type(value).__name__}")
+
+
+def one_register(value: Any, what: str) -> Register:
+    if (source := operand(value)).count is not None:
+        raise Fault("type-error", f"{what} takes one register, not a RegList", "pass each register in turn")
+    return source.part(0)
+
+
+def _refuse_load_for_list(value: "RegValue") -> None:
+    if value.is_load:
+        message = "beside a RegList, a tensor could mean one register for all, or one for each"
+        raise Fault("type-error", message, "load it into a Reg or a RegList first")
 
 
 def mask_register(mask: Any) -> Register | None:
     from cannbot.lang.reg.masks import MaskValue
 
-    return None if mask is None else expect(mask, MaskValue, "mask").register()
+    if mask is not None and not isinstance(mask, MaskValue):
+        message = f"a mask must be a MaskReg or a comparison, not {type(mask).__name__}"
+        raise Fault("type-error", message, "for the first n lanes, write `m = MaskReg(dtype)` and `m <<= n`")
+    return None if mask is None else mask.register()
 
 
 def combined(
-    values: "list[RegValue]", emit: Callable[[Register, list[Register], Register | None], Any]
+    values: "list[RegValue]",
+    emit: Callable[[Register, list[Register], Register | None], Any],
+    dtype: DType | None = None,
 ) -> "Lazy":
     """A value of the first operand's dtype. A single register pairs with every part of a list."""
     counts = {value.count for value in values} - {None}
     if len(counts) > 1:
-        raise Fault(
-            "type-error", f"register lists of {sorted(map(str, counts))} registers cannot be combined"
-        )
+        lengths = " and ".join(str(value.count) for value in values if value.count)
+        raise Fault("type-error", f"lists of {lengths} registers cannot be combined")
+    for value in values if counts else ():
+        _refuse_load_for_list(value)
+    count = counts.pop() if counts else None
     singles: dict[int, Register] = {}
+
+    def held(value: RegValue) -> Register:
+        """A register of a list is copied, since the list may be the target."""
+        is_member = count and isinstance(value, Reg) and len(value.storage) > 1
+        return value.computed(value.part(0).dtype, 0) if is_member else value.part(0)
 
     def into(dst: Register, i: int, mask: Register | None) -> None:
         if i == 0:
-            singles.update({n: value.part(0) for n, value in enumerate(values) if value.count is None})
+            singles.update({n: held(value) for n, value in enumerate(values) if value.count is None})
         emit(dst, [singles[n] if n in singles else value.part(i) for n, value in enumerate(values)], mask)
 
-    return Lazy(values[0].dtype, counts.pop() if counts else None, into)
+    return Lazy(dtype or values[0].dtype, count, into)
+
+
+def steered(values: "list[RegValue]", kind: type[RegisterOp], control: Any) -> "Lazy":
+    """An instruction whose mask is an operand, so that any other mask needs a step of its own."""
+
+    def emit(dst: Register, srcs: list[Register], mask: Register | None) -> None:
+        whole = new_register(dst.dtype, dst.name) if mask else dst
+        step(kind, dsts=(whole,), srcs=tuple(srcs), mask=mask_register(control))
+        if mask:
+            steps.lanewise("vcopy", dst, [whole], None, mask)
+
+    return combined(values, emit)
 
 
 def applied(name: str, *operands: Any, scalar: Any = None) -> "Lazy":
@@ -87,17 +141,24 @@ def _reduction(name: str) -> Callable[["RegValue"], "Lazy"]:
         step(ReduceLanes, reduction=reduction, dsts=(dst,), srcs=tuple(srcs), mask=mask)
 
     def method(self: "RegValue") -> "Lazy":
+        dtype = self.dtype and reduced_dtype(reduction, self.dtype)
         if self.count is None or reduction.group != "repeat":
-            return combined([self], emit)
+            return combined([self], emit, dtype)
+        # Lanes are folded first, unless that could overflow a sum that is wider than they are.
+        parts = self if dtype is self.dtype else combined([self], emit, dtype)
 
         def into(dst: Register, _: int, mask: Register | None) -> None:
-            total, fold = self.part(0), "add" if reduction.kind == "add" else f"v{reduction.kind}"
-            for i in range(1, self.count or 0):
+            fold = "add" if reduction.kind == "add" else f"v{reduction.kind}"
+            total, *rest = (
+                self.part(i) if parts is self else parts.computed(dst.dtype, i, mask)
+                for i in range(self.count or 0)
+            )
+            for part in rest:
                 earlier, total = total, new_register(dst.dtype, dst.name)
-                steps.lanewise(fold, total, [earlier, self.part(i)], None, None)
-            emit(dst, [total], mask)
+                steps.lanewise(fold, total, [earlier, part], None, None)
+            emit(dst, [total], mask if parts is self else None)
 
-        return Lazy(self.dtype, None, into)
+        return Lazy(dtype, None, into)
 
     return method
 
@@ -119,12 +180,11 @@ class RegValue:
     dtype: DType | None
     #: None for a single register.
     count: int | None
+    #: Whether it is a tensor that stands for one register's worth of different elements.
+    is_load = False
 
     def into(self, dst: Register, i: int, mask: Register | None) -> None:
-        if self.dtype is dst.dtype:
-            steps.lanewise("vcopy", dst, [self.part(i)], None, mask)
-        else:
-            steps.cast(dst, self.part(i), None, mask)
+        steps.cast(dst, self.part(i), None, mask)
 
     def part(self, i: int) -> Register:
         """A register that holds part i."""
@@ -133,18 +193,19 @@ class RegValue:
     def store_to(self, dst: Tensor, dist: StoreDist = StoreDist.NORMAL, mask: Register | None = None) -> None:
         stored = 0
         for i in range(self.count or 1):
-            register = self.part(i) if self.dtype else self._as(dst.dtype, i)
+            register = self.part(i) if self.dtype else self.computed(dst.dtype, i)
             steps.store(dst[stored], register, dist, mask)
             thinning = (
                 {StoreDist.DOWNSAMPLE: 2, StoreDist.PACK4: 4}.get(dist, 1)
-                if register.dtype is dst.dtype
+                if register.dtype.size == dst.dtype.size
                 else 1
             )
             stored += 1 if dist is StoreDist.SINGLE_VALUE else register.dtype.lanes // thinning
 
-    def _as(self, dtype: DType, i: int) -> Register:
+    def computed(self, dtype: DType, i: int, mask: Register | None = None) -> Register:
+        """Part i, in a register of its own."""
         register = new_register(dtype, "a temporary")
-        self.into(register, i, None)
+        self.into(register, i, mask)
         return register
 
     __add__ = __radd__ = _binary("add", "adds")
@@ -214,7 +275,9 @@ class RegValue:
         )
 
     def astype(self, dtype: DType | None, cfg: CastConfig | None = None) -> "Lazy":
-        """With no config, it rounds to even."""
+        """With no config, it rounds to even. With one, a cast to its own dtype gives whole numbers."""
+        if dtype is not None:
+            expect(dtype, DType, "astype's dtype")
         return Lazy(dtype, self.count, lambda dst, i, mask: steps.cast(dst, self.part(i), cfg, mask))
 
     def cast(self, cfg: CastConfig | None = None) -> "Lazy":
@@ -229,9 +292,7 @@ class RegValue:
 
     def gather_mask(self, mask: Any) -> "Lazy":
         """The active lanes, packed towards lane 0."""
-        return combined(
-            [self], lambda d, srcs, _: step(Squeeze, dsts=(d,), srcs=tuple(srcs), mask=mask_register(mask))
-        )
+        return steered([self], Squeeze, mask)
 
     def single_value(self) -> "Thinned":
         """As a store: lane 0 alone."""
@@ -259,18 +320,22 @@ class Lazy(RegValue):
 
     def into(self, dst: Register, i: int, mask: Register | None) -> None:
         unused_expressions().pop(self, None)
-        if self.dtype in (None, dst.dtype):
+        if self.dtype is None or self.dtype is dst.dtype:
             self._into(dst, i, mask)
         else:
-            super().into(dst, i, mask)
+            steps.cast(dst, self.computed(self.dtype, i, mask), None, None)
 
     def part(self, i: int) -> Register:
         if self.dtype is None:
             raise Fault("type-error", "this cast has no target to take its dtype from", "use astype(dtype)")
-        return self._as(self.dtype, i)
+        return self.computed(self.dtype, i)
 
 
 class _Loaded(Lazy):
+    def __init__(self, tensor: Tensor) -> None:
+        super().__init__(tensor.dtype, None, lambda dst, _, mask: steps.load(dst, tensor, mask))
+        self.is_load = tensor.load_dist is not LoadDist.SINGLE_VALUE
+
     def into(self, dst: Register, i: int, mask: Register | None) -> None:
         unused_expressions().pop(self, None)
         self._into(dst, i, mask)  # a load unpacks as it converts
@@ -311,9 +376,21 @@ class _Registers(RegValue, Assignable):
         source = filled(value, None) if is_scalar(value) else operand(value)
         if source.count not in (None, self.count):
             raise Fault("type-error", f"{source.count} registers cannot be assigned to {self.count or 'one'}")
-        for i, register in enumerate(self.registers):
-            source.into(register, 0 if source.count is None else i, active)
+        if len(self.registers) > 1 and source.count is None and not is_scalar(value):
+            self._assign_to_each(source, active)
+        else:
+            for i, register in enumerate(self.registers):
+                source.into(register, 0 if source.count is None else i, active)
         return self.assigned()
+
+    def _assign_to_each(self, source: RegValue, mask: Register | None) -> None:
+        """By way of copies: the source may read these registers, and `axpy` adds to each."""
+        _refuse_load_for_list(source)
+        copies = [self.computed(self.dtype, i) for i in range(len(self.registers))]
+        for copy in copies:
+            source.into(copy, 0, mask)
+        for register, copy in zip(self.registers, copies, strict=True):
+            steps.lanewise("vcopy", register, [copy], None, None)
 
     def __ilshift__(self, value: Any) -> Self:
         return self.assign(value)
@@ -330,20 +407,29 @@ class _Registers(RegValue, Assignable):
     def __itruediv__(self, other: Any) -> Any:
         return self.assign(self / other)
 
+    def __iand__(self, other: Any) -> Any:
+        return self.assign(self & other)
+
+    def __ior__(self, other: Any) -> Any:
+        return self.assign(self | other)
+
+    def __ixor__(self, other: Any) -> Any:
+        return self.assign(self ^ other)
+
     def fill(self, value: Scalar) -> Self:
         return self.assign(value)
 
     def arange(self, start: Scalar = 0, increase: bool = True) -> Self:
-        """Fill with start, start + 1, and so on."""
-        for i, register in enumerate(self.registers):
-            first = start + i * self.dtype.lanes * (1 if increase else -1) if i else start
-            step(Ramp, value_of(first), dsts=(register,), increases=increase, scalar_dtype=self.dtype)
+        """Fill with start, start + 1, and so on; or with the same numbers backwards, ending at start."""
+        for i, register in enumerate(self.registers if increase else self.registers[::-1]):
+            least = scalar_for(self.dtype, start + i * self.dtype.lanes if i else start)
+            step(Ramp, least, dsts=(register,), increases=increase, scalar_dtype=self.dtype)
         return self
 
 
 def _elements_loaded(src: Tensor, dtype: DType) -> int:
     per_lane = {"SINGLE_VALUE": 1 / dtype.lanes, "BRCB": 1 / dtype.C0, "UPSAMPLE": 0.5, "DOWNSAMPLE": 2.0}
-    if src.dtype is dtype:
+    if src.dtype.size == dtype.size:
         per_lane |= {"UNPACK": 0.5, "UNPACK4": 0.25}
     return int(dtype.lanes * per_lane.get(src.load_dist.name, 1))
 
@@ -360,7 +446,7 @@ class Reg(_Registers):
 
     def ub_gather(self, src: Tensor, index: RegValue, mask: Any = None) -> Self:
         """Load lane i from element index[i] of src."""
-        (register,), lanes = self.registers, operand(index).part(0)
+        (register,), lanes = self.registers, one_register(index, "a gather")
         steps.transfer(Indexed, src, register, dsts=(register,), srcs=(lanes,), mask=mask_register(mask))
         return self
 
@@ -379,7 +465,7 @@ class RegList(_Registers):
     def __getitem__(self, key: int) -> Reg:
         if isinstance(key, Var):
             raise Fault("type-error", "a RegList is indexed by a constant", "loop with unroll(...)")
-        if not -len(self.registers) <= key < len(self.registers):
+        if not -len(self.registers) <= expect(key, int, "a RegList's index") < len(self.registers):
             raise Fault("bounds", f"index {key} lies outside a RegList of {self.count}")
         reg = Reg.__new__(Reg)
         reg.dtype, reg.count, reg.registers, reg.storage = (

@@ -1,0 +1,114 @@
+"""Tracing a task that gives no example inputs, with torch.fx."""
+
+import inspect
+import operator
+from typing import Any
+
+import torch
+
+from cannbot.contract.intake import calls
+from cannbot.contract.intake.sizes import Sizes
+from cannbot.contract.intake.steps import Step, Style, Trace, leaves, map_leaves
+from cannbot.contract.intake.task import Task
+from cannbot.diagnostics import Fault, UsageError
+
+_ADVICE = "add a get_inputs() that returns example inputs"
+
+
+def record_untyped(task: Task, trace: Trace, sizes: Sizes) -> None:
+    """Fills in `trace`. Only the weights have types."""
+    recorder = _Recorder(task, trace, sizes)
+    root = _Root(task, recorder)
+    for module in root.modules():
+        if isinstance(module, torch.nn.modules.batchnorm._BatchNorm):
+            module._check_input_dim = lambda _: None  # the rank is unknown
+    recorder.trace(root)
+
+
+class _Root(torch.nn.Module):  # type: ignore[misc]
+    def __init__(self, task: Task, recorder: "_Recorder") -> None:
+        super().__init__()
+        self.target, self._task, self._recorder = task.target, task, recorder
+
+    def forward(self) -> None:
+        self._recorder.run(self._task)
+
+
+class _Recorder(torch.fx.Tracer):  # type: ignore[misc]
+    """Builds a step beside each of fx's nodes."""
+
+    def __init__(self, task: Task, trace: Trace, sizes: Sizes) -> None:
+        super().__init__()
+        self._trace, self._sizes = trace, sizes
+        self._names = {id(tensor): name for name, tensor in reversed(task.tensors.items())}
+        self._weights: dict[int, tuple[Any, Any]] = {}
+        self._steps: dict[Any, Step] = {}
+
+    def run(self, task: Task) -> None:
+        signature = inspect.signature(task.function)
+        call = signature.bind_partial()
+        for name, parameter in signature.parameters.items():
+            if parameter.kind is parameter.VAR_POSITIONAL:
+                raise UsageError(f"there is no telling how many inputs `*{name}` stands for", _ADVICE)
+            if parameter.default is not parameter.empty:
+                self._trace.choices[f"{name} = {parameter.default!r}"] = "it is the parameter's default"
+            elif parameter.kind is not parameter.VAR_KEYWORD:
+                call.arguments[name] = self._new_input(name, None)
+                if parameter.annotation in (int, float, "int", "float"):
+                    self._trace.scalars.add(self._trace.steps[-1].op)
+        result = task.target(*call.args, **call.kwargs)
+        results = [each for each in leaves(result) if each is not None]
+        if not results or not all(isinstance(each, torch.fx.Proxy) for each in results):
+            raise UsageError(f"`{task.function.__name__}` must return tensors computed from its inputs")
+        self._trace.outputs = [self._step_of(each) for each in results]
+
+    def _new_input(self, name: str, value: Any) -> Any:
+        proxy = self.proxy(self.graph.placeholder("input"))
+        self._steps[proxy.node] = self._trace.add_input(name, value)
+        return proxy
+
+    def _weight(self, tensor: Any) -> Any:
+        if id(tensor) not in self._weights:
+            name = self._names[id(tensor)]
+            self._weights[id(tensor)] = tensor, self._new_input(name, self._sizes.symbolic_like(tensor))
+        return self._weights[id(tensor)][1]
+
+    def _step_of(self, value: Any) -> Any:
+        if isinstance(value, torch.Tensor):
+            if id(value) not in self._names:
+                message = "a tensor made without any input cannot be followed while types are unknown"
+                raise Fault("unsupported", message, _ADVICE, site=self._trace.site())
+            value = self._weight(value)
+        return self._steps[value.node] if isinstance(value, torch.fx.Proxy) else value
+
+    def is_leaf_module(self, *_: Any) -> bool:
+        return False
+
+    def call_module(self, module: Any, forward: Any, args: Any, kwargs: Any) -> Any:
+        return forward(*args, **kwargs)
+
+    def getattr(self, name: str, value: Any, cache: Any) -> Any:
+        return self._weight(value) if isinstance(value, torch.nn.Parameter) else value
+
+    def to_bool(self, _: Any) -> bool:
+        message = "a branch depends on an input, whose type and values are unknown"
+        raise Fault("unsupported", message, _ADVICE, site=self._trace.site())
+
+    def create_proxy(self, kind: str, target: Any, args: Any, kwargs: Any, *_: Any, **__: Any) -> Any:
+        style: Style
+        if kind == "call_method":
+            name, style = target, "method"
+        elif target is getattr:
+            name, style, args = args[1], "attribute", args[:1]
+        elif getattr(operator, target.__name__, None) is target:
+            name, style = f"__{target.__name__.strip('_')}__", "method"
+        else:
+            name = calls.name_of(target)
+            style = "math" if getattr(target, "__module__", "") == "math" else calls.style_of(target)
+        calls.refuse_if_untraceable(name, kwargs, self._trace)
+        call = Step(name, style, *map_leaves(self._step_of, (tuple(args), dict(kwargs))))
+        proxy = self.proxy(self.graph.placeholder("result"))
+        step = self._steps[proxy.node] = calls.add_call(self._trace, call, calls.defaults_of(target))
+        if calls.is_in_place(name, kwargs):
+            self._steps[args[0].node] = step
+        return proxy

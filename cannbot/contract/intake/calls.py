@@ -10,11 +10,11 @@ from cannbot.contract.intake.steps import Step, Style, Trace
 from cannbot.diagnostics import Fault
 
 _ALIASES = {
-    **{"truediv": "div", "true_divide": "div", "divide": "div", "multiply": "mul", "subtract": "sub"},
-    **{"floordiv": "floor_divide", "mod": "remainder", "negative": "neg", "invert": "bitwise_not"},
-    **{"and": "bitwise_and", "or": "bitwise_or", "xor": "bitwise_xor", "log_sigmoid": "logsigmoid"},
-}
-_OPERATORS = {"add", "sub", "mul", "div", "truediv", "floordiv", "mod", "pow", "matmul", "and", "or", "xor"}
+    "truediv": "div", "true_divide": "div", "divide": "div", "multiply": "mul", "subtract": "sub",
+    "floordiv": "floor_divide", "mod": "remainder", "negative": "neg", "invert": "bitwise_not",
+    "and": "bitwise_and", "or": "bitwise_or", "xor": "bitwise_xor", "log_sigmoid": "logsigmoid",
+}  # fmt: skip
+OPERATORS = {"add", "sub", "mul", "div", "truediv", "floordiv", "mod", "pow", "matmul", "and", "or", "xor"}
 _UNCHANGED = {"clone", "detach", "contiguous", "data", "requires_grad", "pos", "positive"}
 _NO_EFFECT = {"inplace", "_stacklevel", "requires_grad", "memory_format", "non_blocking", "copy", "layout"}
 _NO_EFFECT |= {"device", "momentum", "cudnn_enabled"}
@@ -29,7 +29,7 @@ def name_of(function: Any) -> str:
 
 def is_in_place(name: str, kwargs: dict[str, Any]) -> bool:
     if name.startswith("__"):
-        return name.startswith("__i") and name[3:-2] in _OPERATORS
+        return name.startswith("__i") and name[3:-2] in OPERATORS
     return (name.endswith("_") and name != "requires_grad_") or bool(kwargs.get("inplace"))
 
 
@@ -110,7 +110,7 @@ def _is_default(value: Any, default: Any) -> bool:
 
 def _respell(call: Step) -> None:
     name = call.op.strip("_")
-    if call.op.startswith("__") and name[1:] in _OPERATORS and name[0] in "ri":
+    if call.op.startswith("__") and name[1:] in OPERATORS and name[0] in "ri":
         call.args = call.args[::-1] if name[0] == "r" else call.args
         name = name[1:]
     if call.style in ("torch.linalg", "torch.special"):

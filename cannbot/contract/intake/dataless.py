@@ -1,12 +1,19 @@
 """Running PyTorch code without allocating its tensors, whichever device it asks for."""
 
-from collections.abc import Callable
+import contextlib
+import sys
+from collections.abc import Callable, Iterator
+from types import ModuleType
 from typing import Any
+from unittest import mock
 
 import torch
 from torch.overrides import TorchFunctionMode
 
-_MOVES = ("cuda", "cpu", "npu", "pin_memory")
+from cannbot.diagnostics import Fault
+
+_MOVES = ("cuda", "cpu", "pin_memory")
+_KEEP_VALUES = ("to", "int", "long", "short", "float", "half", "bfloat16", "view", "reshape", "contiguous")
 
 
 def without_device(
@@ -18,11 +25,37 @@ def without_device(
     if name in _MOVES:
         return torch.Tensor.to, (args[0], args[0].dtype), {}
     if name == "to":
-        given = [*args[1:], *kwargs.values(), args[0]]
-        like = next(each for each in given if isinstance(each, torch.dtype | torch.Tensor))
         copy = {"copy": True} if kwargs.get("copy") else {}
-        return torch.Tensor.to, (args[0], getattr(like, "dtype", like)), copy
+        return torch.Tensor.to, (args[0], _dtype_among(args[1:], kwargs) or args[0].dtype), copy
     return function, args, kwargs
+
+
+def _dtype_among(args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+    given = (each for each in (*args, *kwargs.values()) if isinstance(each, torch.dtype | torch.Tensor))
+    return next((getattr(each, "dtype", each) for each in given), None)
+
+
+class _TorchNpu(ModuleType):
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        advice = "write it with PyTorch's own operations"
+        raise Fault("unsupported", f"`torch_npu.{name}` cannot be used in a formula", advice)
+
+
+@contextlib.contextmanager
+def npu_stand_ins() -> Iterator[None]:
+    """Lets a file import torch_npu and call `.npu()` on a machine without either."""
+    with (
+        mock.patch.object(torch.Tensor, "npu", lambda tensor, *_, **__: tensor, create=True),
+        mock.patch.object(torch.nn.Module, "npu", lambda module, *_, **__: module, create=True),
+    ):
+        stand_in = sys.modules.setdefault("torch_npu", _TorchNpu("torch_npu"))
+        try:
+            yield
+        finally:
+            if isinstance(stand_in, _TorchNpu):
+                del sys.modules["torch_npu"]
 
 
 class Dataless(TorchFunctionMode):  # type: ignore[misc]
@@ -36,8 +69,10 @@ class Dataless(TorchFunctionMode):  # type: ignore[misc]
         return next((bounds for drawn, bounds in self._drawn if drawn is tensor), None)
 
     def __torch_function__(self, function: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
-        if function in (torch.device, torch._C._nn._parse_to):
-            return function(*args, **(kwargs or {}))
+        if function is torch.device:
+            return torch.device("meta")
+        if function is torch._C._nn._parse_to:  # how nn.Module.to reads its arguments
+            return function("meta", _dtype_among(args, kwargs or {}))
         function, args, kwargs = without_device(function, args, kwargs or {})
         result = function(*args, **kwargs)
         if function is torch.randint:
@@ -47,6 +82,3 @@ class Dataless(TorchFunctionMode):  # type: ignore[misc]
         elif args and (bounds := self.bounds_of(args[0])) and function.__name__ in _KEEP_VALUES:
             self._drawn.append((result, bounds))
         return result
-
-
-_KEEP_VALUES = ("to", "int", "long", "short", "float", "half", "bfloat16", "view", "reshape", "contiguous")

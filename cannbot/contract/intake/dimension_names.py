@@ -21,13 +21,13 @@ def name_dimensions(steps: list[Step], sizes: Sizes) -> None:
     wishes = [wish for step in steps for wish in _roles(step, sizes)]
     shapes.sort(key=len, reverse=True)
     wishes += [wish for shape in shapes for wish in zip(shape, _BY_RANK.get(len(shape), ""), strict=False)]
-    taken, names = {step.op for step in inputs}, {}
+    taken, names = {step.op for step in inputs}, sizes.names
     for axis, letter in [*wishes, *((part, letter) for part in parts for letter in _SPARE)]:
         name = _SECOND_CHOICE.get(letter, f"{letter}_dim") if letter in taken else letter
         if axis in parts and axis not in names and name not in {*taken, *names.values()}:
             names[axis] = name
     for axis in parts:
-        sizes.names[axis] = names.setdefault(axis, unique("D", [*taken, *names.values()]))
+        names.setdefault(axis, unique("D", [*taken, *names.values()]))
 
 
 def _roles(step: Step, sizes: Sizes) -> Iterator[tuple[Any, str]]:

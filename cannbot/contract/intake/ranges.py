@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from cannbot.contract.intake.sizes import Sizes
-from cannbot.contract.intake.steps import Step
+from cannbot.contract.intake.steps import VIEWS, Step
 
 Range = tuple[float | str, float | str]
 
@@ -15,10 +15,7 @@ _DOMAINS: dict[str, Range] = {
     **dict.fromkeys(("asin", "acos", "atanh", "erfinv"), (-0.99, 0.99)),
     "logit": _PROBABILITY,
 }
-_KEEP_VALUES = {
-    *("view", "reshape", "flatten", "squeeze", "unsqueeze", "expand", "transpose", "permute", "t", "T", "mT"),
-    *("getitem", "narrow", "select", "flip", "to", "float", "half", "bfloat16", "double", "long", "int"),
-}
+_KEEP_VALUES = {*VIEWS, "flip", "to", "float", "half", "bfloat16", "double", "long", "int"}
 #: Positive operands give these a positive result.
 _KEEP_SIGN = {"add", "mul", "div", "sum", "mean", "cumsum", "amax", "amin", "matmul"}
 

@@ -15,7 +15,8 @@ from cannbot.contract.intake.dataless import without_device
 from cannbot.contract.intake.sizes import Sizes, example_of
 from cannbot.contract.intake.steps import Step, Trace, leaves, map_leaves
 from cannbot.contract.intake.task import Task
-from cannbot.diagnostics import Fault, UsageError
+from cannbot.contract.intake.versions import Versions
+from cannbot.diagnostics import UsageError
 
 
 def record(task: Task, trace: Trace, sizes: Sizes) -> dict[Step, Any]:
@@ -24,6 +25,7 @@ def record(task: Task, trace: Trace, sizes: Sizes) -> dict[Step, Any]:
     recorder = _Recorder(trace, sizes, task.tensors)
     for name, given in task.call.arguments.items():
         task.call.arguments[name] = recorder.argument(name, given)
+    passed = trace.inputs()
     # The fused attention kernels tie other axes than attention itself does.
     plain_attention = sdpa_kernel(SDPBackend.MATH)
     with torch.no_grad(), plain_attention, sizes.fake_mode, _symbolic_square_root(), recorder:
@@ -32,6 +34,10 @@ def record(task: Task, trace: Trace, sizes: Sizes) -> dict[Step, Any]:
     if not results or not all(isinstance(each, torch.Tensor) for each in results):
         raise UsageError(f"`{task.function.__name__}` must return tensors, not {type(result).__name__}")
     trace.outputs = [recorder.step_of(recorder.stand_in(each)) for each in results]
+    needed = trace.needed_by(trace.outputs)
+    trace.choices |= {
+        f"{step.op} left out": "no result depends on it" for step in passed if step not in needed
+    }
     return recorder.originals
 
 
@@ -53,8 +59,7 @@ class _Recorder(TorchFunctionMode):  # type: ignore[misc]
         self._trace, self._sizes = trace, sizes
         self._names = {id(tensor): name for name, tensor in reversed(tensors.items())}
         self._stand_ins: dict[int, Any] = {}
-        #: By id, each tensor and its latest step, which is None once a write through another view spoils it.
-        self._current: dict[int, tuple[Any, Step | None]] = {}
+        self._versions = Versions()
 
     def argument(self, name: str, given: Any) -> Any:
         if isinstance(given, torch.Tensor):
@@ -72,36 +77,35 @@ class _Recorder(TorchFunctionMode):  # type: ignore[misc]
         tensor = self._sizes.symbolic_like(original)
         step = self._trace.add_input(name, tensor.detach())
         self.originals[step] = original
-        self._current[id(tensor)] = tensor, step
+        self._bind(tensor, step)
         return tensor
+
+    def _bind(self, tensor: Any, step: Step) -> None:
+        self._versions.bind(tensor, step, tensor.untyped_storage())
 
     def stand_in(self, value: Any) -> Any:
         """A weight becomes an input when it is first used."""
-        if not isinstance(value, torch.Tensor) or id(value) in self._current:
+        if not isinstance(value, torch.Tensor) or value in self._versions:
             return value
         if id(value) not in self._stand_ins:
             self._stand_ins[id(value)] = self._new_input(self._names.get(id(value), "constant"), value)
         return self._stand_ins[id(value)]
 
     def step_of(self, value: Any) -> Any:
-        if not isinstance(value, torch.Tensor):
-            return value
-        if step := self._current[id(value)][1]:
-            return step
-        message = "a tensor is used after an in-place operation on another view of it"
-        raise Fault("unsupported", message, "use the operation's pure form", site=self._trace.site())
+        return self._versions.step_of(value) if isinstance(value, torch.Tensor) else value
 
     def __torch_function__(self, function: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
         name = calls.name_of(function)
         if name in ("__repr__", "__format__"):
             return "tensor(...)"
+        if function is torch.device:
+            return torch.device("cpu")
         calls.refuse_if_untraceable(name, kwargs or {}, self._trace)
         args, kwargs = map_leaves(self.stand_in, (args, kwargs or {}))
         function, args, kwargs = without_device(function, args, kwargs)
         name = calls.name_of(function)
         if name in ("layer_norm", "rms_norm") and len(args) > 1:
             args = (args[0], _trailing_shape(args[0], args[1]), *args[2:])
-        written = map_leaves(self.step_of, (args, kwargs)) if name not in _SIZE_QUERIES else ((), {})
         # A float cannot shape a result, and some operations would pin the sizes in it.
         plain_args, plain_kwargs = map_leaves(_without_symbolic_floats, (args, kwargs))
         with self._sizes.inside_operation():
@@ -110,30 +114,26 @@ class _Recorder(TorchFunctionMode):  # type: ignore[misc]
             # A layer's check of its input's size is no part of the formula.
             is_layer = sys._getframe(1).f_globals.get("__name__", "").startswith("torch.nn.modules")
             return map_leaves(example_of, result) if is_layer else result
-        call = Step(name, calls.style_of(function), *written, value=map_leaves(_snapshot, result))
+        call = Step(name, calls.style_of(function), *map_leaves(self.step_of, (args, kwargs)))
+        call.value = _snapshot(result)
         step = calls.add_call(self._trace, call, calls.defaults_of(function))
         if calls.is_in_place(name, kwargs):
-            self._overwrite(result, step, [each for each in leaves(args) if isinstance(each, torch.Tensor)])
+            self._versions.overwrite(result, self._in_own_dtype(step, args))
         elif isinstance(result, torch.Tensor):
-            self._current[id(result)] = result, step
+            self._bind(result, step)
         else:
-            step.value = result
             for index, part in enumerate(result):
                 item = Step("getitem", "method", (step, index), site=step.site, value=_snapshot(part))
-                self._current[id(part)] = part, self._trace.add(item)
+                self._bind(part, self._trace.add(item))
         return result
 
-    def _overwrite(self, tensor: Any, step: Step, operands: list[Any]) -> None:
-        if step.op != "masked_fill" and len(operands) == 2 and torch.result_type(*operands) != tensor.dtype:
-            step.value = step.value.to(torch.result_type(*operands))
-            step = calls.cast(self._trace, step, tensor.detach())
-        before, storage = self._current[id(tensor)][1], tensor.untyped_storage()
-        for other, latest in list(self._current.values()):
-            if other.untyped_storage() is storage:
-                self._current[id(other)] = other, step if latest is before else None
-
-
-_SIZE_QUERIES = ("shape", "size", "dim", "ndim", "numel", "dtype", "device", "__len__")
+    def _in_own_dtype(self, step: Step, args: tuple[Any, ...]) -> Step:
+        """An in-place operation keeps its tensor's dtype, where the pure form would promote it."""
+        if len(args) != 2 or not isinstance(args[1], torch.Tensor):
+            return step
+        kept = step.value
+        step.value = kept.to(torch.result_type(*args))
+        return calls.cast(self._trace, step, kept)
 
 
 def _snapshot(value: Any) -> Any:

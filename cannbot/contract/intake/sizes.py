@@ -1,6 +1,7 @@
 """Symbolic sizes: which axes the operations tie together, which they pin, and how to write them."""
 
 import contextlib
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -36,6 +37,18 @@ class Sizes:
         shape = [self._new_size(size) if size > 1 else size for size in tensor.shape]
         with self.fake_mode:
             return torch.empty(shape, dtype=tensor.dtype)
+
+    def pinned_like(self, tensor: Any) -> Any:
+        """For a weight whose ties cannot be followed."""
+        pinned = self.symbolic_like(tensor)
+        for size in pinned.shape:
+            int(size)  # asking for the number pins it
+        return pinned
+
+    def with_numbers(self, message: str) -> str:
+        """PyTorch's message, with the example's sizes for its symbols."""
+        numbers = {str(symbol): str(example) for symbol, example in self._examples.items()}
+        return re.sub(r"\bs\d+\b", lambda match: numbers.get(match[0], match[0]), message)
 
     def _new_size(self, example: int) -> Any:
         source = ConstantSource(f"axis{len(self._examples)}")
@@ -103,4 +116,5 @@ class Sizes:
             signs = ["-" if self._spell(each).startswith("-1 * ") else "" for each in terms]
             return " + ".join(map(str.__add__, signs, parts)).replace("+ -", "- ")
         parts = [self._spell(each) for each in term.args]
+        parts = sorted(parts) if kind == "Mul" else parts
         return f" {_INFIX[kind]} ".join(f"({part})" if " " in part else part for part in parts)

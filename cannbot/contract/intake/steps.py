@@ -13,6 +13,12 @@ MOST_STEPS = 500
 
 #: How a call is written: `x.op()`, `x.op`, or a function of one of these modules.
 Style = Literal["input", "method", "attribute", "torch", "F", "torch.linalg", "torch.special", "math"]
+#: Operations whose result holds their operand's own elements, and may share its memory.
+VIEWS = {
+    *("view", "view_as", "reshape", "reshape_as", "flatten", "unflatten", "squeeze", "unsqueeze", "expand"),
+    *("expand_as", "transpose", "swapaxes", "movedim", "permute", "t", "T", "mT", "getitem", "narrow"),
+    *("select", "chunk", "split", "unbind", "diagonal"),
+}
 
 
 @dataclass(eq=False)

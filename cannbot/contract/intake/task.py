@@ -77,7 +77,7 @@ def _candidates(names: dict[str, Any]) -> list[str]:
 
 
 def _instance(kind: Any, names: dict[str, Any], path: Path) -> Any:
-    given = []
+    given: Any = []
     if "get_init_inputs" in names:
         given = names["get_init_inputs"]() or []
     elif made := [value for value in names.values() if type(value) is kind]:
@@ -135,7 +135,7 @@ def _set_modes(model: Any) -> None:
 
 def _tensors(target: Any, names: dict[str, Any]) -> dict[str, Any]:
     roots = {name: value for name, value in names.items() if isinstance(value, torch.nn.Module)}
-    found = {}
+    found: dict[str, Any] = {}
     for prefix, root in ({"": target} if isinstance(target, torch.nn.Module) else roots).items():
         for place, module in root.named_modules(prefix=prefix):
             members = {**module._parameters, **module._buffers, **vars(module)}

@@ -1,12 +1,13 @@
 """Reading a PyTorch file in this process: run it, trace it, and describe what it computes."""
 
+import random
 import traceback
 from pathlib import Path
 
 import torch
 
 from cannbot.contract.formula.graph import TensorType
-from cannbot.contract.intake.dataless import Dataless
+from cannbot.contract.intake.dataless import Dataless, npu_stand_ins
 from cannbot.contract.intake.dimension_names import name_dimensions
 from cannbot.contract.intake.found import Found
 from cannbot.contract.intake.ranges import find_ranges
@@ -20,19 +21,23 @@ from cannbot.diagnostics import Fault, Site, UsageError
 
 
 def read_torch_file(path: Path) -> Found:
+    sizes = Sizes()
     try:
-        return _read(path)
-    except Fault:
-        raise
+        with npu_stand_ins():
+            return _read(path, sizes)
     except BaseException as error:
         frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)]
         site = Site(str(path), frames[-1].lineno or 1) if frames else None
-        reason = str(error).strip().partition("\n")[0][:300]
+        if isinstance(error, Fault):
+            error.site = error.site or site
+            raise
+        reason = sizes.with_numbers(str(error).strip().partition("\n")[0][:300])
         raise UsageError(f"{path} failed with {type(error).__name__}: {reason}", site=site) from error
 
 
-def _read(path: Path) -> Found:
-    trace, sizes, dataless, originals = Trace(str(path)), Sizes(), Dataless(), {}
+def _read(path: Path, sizes: Sizes) -> Found:
+    trace, dataless, originals = Trace(str(path)), Dataless(), {}
+    random.seed(0)  # some files draw their sizes
     with torch.device("meta"), dataless:
         task = load_task(path)
     if task.call:

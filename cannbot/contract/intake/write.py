@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import torch
 
 from cannbot.contract.intake.sizes import Sizes
-from cannbot.contract.intake.steps import Step, unique
+from cannbot.contract.intake.steps import VIEWS, Step, unique
 from cannbot.diagnostics import Fault
 
 #: An operand longer than this is given a name.
@@ -15,28 +15,22 @@ _LONGEST_OPERAND = 44
 _COMPARISON, _UNARY, _POWER, _ATOM = 0, 6, 7, 8
 #: Each operator's sign, and how tightly it binds.
 _INFIX = {
-    **{"eq": ("==", 0), "ne": ("!=", 0), "lt": ("<", 0), "le": ("<=", 0), "gt": (">", 0), "ge": (">=", 0)},
-    **{"bitwise_or": ("|", 1), "bitwise_xor": ("^", 2), "bitwise_and": ("&", 3)},
-    **{"add": ("+", 4), "sub": ("-", 4), "mul": ("*", 5), "div": ("/", 5), "matmul": ("@", 5)},
-    **{"floor_divide": ("//", 5), "remainder": ("%", 5), "pow": ("**", _POWER)},
-}
+    "eq": ("==", 0), "ne": ("!=", 0), "lt": ("<", 0), "le": ("<=", 0), "gt": (">", 0), "ge": (">=", 0),
+    "bitwise_or": ("|", 1), "bitwise_xor": ("^", 2), "bitwise_and": ("&", 3),
+    "add": ("+", 4), "sub": ("-", 4), "mul": ("*", 5), "div": ("/", 5), "matmul": ("@", 5),
+    "floor_divide": ("//", 5), "remainder": ("%", 5), "pow": ("**", _POWER),
+}  # fmt: skip
 _PREFIX = {"neg": "-", "bitwise_not": "~"}
 _RESULT_NAMES = {
-    **{"linear": "projected", "matmul": "product", "bmm": "product", "einsum": "product", "sum": "total"},
-    **{"softmax": "weights", "mean": "mean", "var": "variance", "mul": "scaled", "div": "scaled"},
-    **{"add": "shifted", "sub": "shifted", "clamp": "clamped", "hardtanh": "clamped", "sigmoid": "gate"},
+    "linear": "projected", "matmul": "product", "bmm": "product", "einsum": "product", "sum": "total",
+    "softmax": "weights", "mean": "mean", "var": "variance", "mul": "scaled", "div": "scaled",
+    "add": "shifted", "sub": "shifted", "clamp": "clamped", "hardtanh": "clamped", "sigmoid": "gate",
+    "sqrt": "root", "masked_fill": "masked", "cumsum": "running", "logsumexp": "lse", "exp": "exponential",
+    "max": "largest", "amax": "largest", "min": "smallest", "amin": "smallest",
+    "chunk": "parts", "split": "parts", "unbind": "parts", "topk": "top", "sort": "ordered",
     **dict.fromkeys(("layer_norm", "group_norm", "batch_norm", "instance_norm", "rms_norm"), "normed"),
     **dict.fromkeys(("relu", "leaky_relu", "gelu", "silu", "mish", "tanh", "elu"), "activated"),
-    **{
-        "sqrt": "root",
-        "masked_fill": "masked",
-        "cumsum": "running",
-        "logsumexp": "lse",
-    },
-    **{"max": "largest", "amax": "largest", "min": "smallest", "amin": "smallest", "exp": "exponential"},
-}
-#: These keep the name of what they select from.
-_SELECTIONS = {"getitem", "view", "reshape", "squeeze", "unsqueeze", "transpose", "permute", "flatten"}
+}  # fmt: skip
 
 
 class _Text(NamedTuple):
@@ -59,7 +53,7 @@ def write_formula(steps: list[Step], outputs: list[Step], sizes: Sizes) -> str:
         if step.style == "input" or is_whole_output or _is_cheap_to_repeat(step):
             continue
         if uses[step] > 1 or (len(text.text) > _LONGEST_OPERAND and not isinstance(step.value, tuple)):
-            name = unique("parts" if isinstance(step.value, tuple) else _result_name(step), taken)
+            name = unique(_result_name(step), taken)
             taken.add(name)
             lines.append(f"{name} = {text.text}")
             writer.texts[step] = _Text(name)
@@ -68,7 +62,7 @@ def write_formula(steps: list[Step], outputs: list[Step], sizes: Sizes) -> str:
 
 
 def _result_name(step: Step) -> str:
-    while step.style != "input" and step.op in _SELECTIONS:
+    while step.style != "input" and step.op in VIEWS:
         step = step.operands()[0]
     return "h" if step.style == "input" else _RESULT_NAMES.get(step.op, "h")
 
@@ -117,7 +111,7 @@ class _Writer:
             return self.texts[value]
         if isinstance(value, torch.SymInt | torch.SymFloat):
             text = self._sizes.text(value)
-            return _Text(text, 4 if " " in text or text.startswith("-") else _ATOM)
+            return _Text(text, _ATOM if text.isalnum() else 4)
         if isinstance(value, tuple | list):
             inside = ", ".join(self._value(part).text for part in value)
             return _Text(f"[{inside}]" if isinstance(value, list) else f"({inside}{',' * (len(value) == 1)})")

@@ -1,0 +1,1 @@
+"""What each node computes, in NumPy. Only evaluation imports this package."""

@@ -1,16 +1,10 @@
 """Running PyTorch code without allocating its tensors, whichever device it asks for."""
 
-import contextlib
-import sys
-from collections.abc import Callable, Iterator
-from types import ModuleType
+from collections.abc import Callable
 from typing import Any
-from unittest import mock
 
 import torch
 from torch.overrides import TorchFunctionMode
-
-from cannbot.diagnostics import Fault
 
 _MOVES = ("cuda", "cpu", "pin_memory")
 _KEEP_VALUES = ("to", "int", "long", "short", "float", "half", "bfloat16", "view", "reshape", "contiguous")
@@ -35,29 +29,6 @@ def _dtype_among(args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
     return next((getattr(each, "dtype", each) for each in given), None)
 
 
-class _TorchNpu(ModuleType):
-    def __getattr__(self, name: str) -> Any:
-        if name.startswith("__"):
-            raise AttributeError(name)
-        advice = "write it with PyTorch's own operations"
-        raise Fault("unsupported", f"`torch_npu.{name}` cannot be used in a formula", advice)
-
-
-@contextlib.contextmanager
-def npu_stand_ins() -> Iterator[None]:
-    """Lets a file import torch_npu and call `.npu()` on a machine without either."""
-    with (
-        mock.patch.object(torch.Tensor, "npu", lambda tensor, *_, **__: tensor, create=True),
-        mock.patch.object(torch.nn.Module, "npu", lambda module, *_, **__: module, create=True),
-    ):
-        stand_in = sys.modules.setdefault("torch_npu", _TorchNpu("torch_npu"))
-        try:
-            yield
-        finally:
-            if isinstance(stand_in, _TorchNpu):
-                del sys.modules["torch_npu"]
-
-
 class Dataless(TorchFunctionMode):  # type: ignore[misc]
     """Use it inside `torch.device("meta")`. Notes the bounds of random integers as they are drawn."""
 
@@ -74,6 +45,8 @@ class Dataless(TorchFunctionMode):  # type: ignore[misc]
         if function is torch._C._nn._parse_to:  # how nn.Module.to reads its arguments
             return function("meta", _dtype_among(args, kwargs or {}))
         function, args, kwargs = without_device(function, args, kwargs or {})
+        if function is torch.tensor and args and isinstance(args[0], int | float):
+            kwargs["device"] = "cpu"  # one number costs nothing, and the file may read it back
         result = function(*args, **kwargs)
         if function is torch.randint:
             ends = [0, *(each for each in args if isinstance(each, int))]

@@ -1,9 +1,6 @@
 """Tracing a task whose inputs are known, on fake tensors with a symbol for every axis."""
 
-import contextlib
-import math
 import sys
-from collections.abc import Iterator
 from typing import Any
 
 import torch
@@ -13,10 +10,11 @@ from torch.overrides import TorchFunctionMode
 from cannbot.contract.intake import calls
 from cannbot.contract.intake.dataless import without_device
 from cannbot.contract.intake.sizes import Sizes, example_of
+from cannbot.contract.intake.stand_ins import symbolic_square_root
 from cannbot.contract.intake.steps import Step, Trace, leaves, map_leaves
 from cannbot.contract.intake.task import Task
 from cannbot.contract.intake.versions import Versions
-from cannbot.diagnostics import UsageError
+from cannbot.diagnostics import Fault, UsageError
 
 
 def record(task: Task, trace: Trace, sizes: Sizes) -> dict[Step, Any]:
@@ -28,7 +26,7 @@ def record(task: Task, trace: Trace, sizes: Sizes) -> dict[Step, Any]:
     passed = trace.inputs()
     # The fused attention kernels tie other axes than attention itself does.
     plain_attention = sdpa_kernel(SDPBackend.MATH)
-    with torch.no_grad(), plain_attention, sizes.fake_mode, _symbolic_square_root(), recorder:
+    with torch.no_grad(), plain_attention, sizes.fake_mode, symbolic_square_root(), recorder:
         result = task.target(*task.call.args, **task.call.kwargs)
     results = [each for each in leaves(result) if each is not None]
     if not results or not all(isinstance(each, torch.Tensor) for each in results):
@@ -39,17 +37,6 @@ def record(task: Task, trace: Trace, sizes: Sizes) -> dict[Step, Any]:
         f"{step.op} left out": "no result depends on it" for step in passed if step not in needed
     }
     return recorder.originals
-
-
-@contextlib.contextmanager
-def _symbolic_square_root() -> Iterator[None]:
-    """`math.sqrt(x.size(-1))` would otherwise turn the size into a literal."""
-    plain = math.sqrt
-    math.sqrt = lambda x: x**0.5 if isinstance(x, torch.SymInt | torch.SymFloat) else plain(x)
-    try:
-        yield
-    finally:
-        math.sqrt = plain
 
 
 class _Recorder(TorchFunctionMode):  # type: ignore[misc]
@@ -74,6 +61,10 @@ class _Recorder(TorchFunctionMode):  # type: ignore[misc]
         return given
 
     def _new_input(self, name: str, original: Any) -> Any:
+        if not original.numel():
+            raise UsageError(f"the example for `{name}` is empty", "give it a typical size")
+        if original.is_complex():
+            raise Fault("unsupported", f"`{name}` is complex, and complex numbers are not supported")
         tensor = self._sizes.symbolic_like(original)
         step = self._trace.add_input(name, tensor.detach())
         self.originals[step] = original
@@ -113,7 +104,10 @@ class _Recorder(TorchFunctionMode):  # type: ignore[misc]
         if not any(isinstance(each, torch.Tensor) for each in leaves(result)):
             # A layer's check of its input's size is no part of the formula.
             is_layer = sys._getframe(1).f_globals.get("__name__", "").startswith("torch.nn.modules")
-            return map_leaves(example_of, result) if is_layer else result
+            if is_layer or self._sizes.are_plain:
+                numbers = map_leaves(example_of if is_layer else _pinned, result)
+                return torch.Size(numbers) if isinstance(result, torch.Size) else numbers
+            return result
         call = Step(name, calls.style_of(function), *map_leaves(self.step_of, (args, kwargs)))
         call.value = _snapshot(result)
         step = calls.add_call(self._trace, call, calls.defaults_of(function))
@@ -139,6 +133,10 @@ class _Recorder(TorchFunctionMode):  # type: ignore[misc]
 def _snapshot(value: Any) -> Any:
     """Keeps its shape through a later `unsqueeze_` or the like."""
     return value.detach() if isinstance(value, torch.Tensor) else value
+
+
+def _pinned(value: Any) -> Any:
+    return int(value) if isinstance(value, torch.SymInt) else value
 
 
 def _without_symbolic_floats(value: Any) -> Any:

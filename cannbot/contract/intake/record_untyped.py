@@ -38,6 +38,9 @@ class _Root(torch.nn.Module):  # type: ignore[misc]
 class _Proxy(torch.fx.Proxy):  # type: ignore[misc]
     """fx turns `x += 1` into `x = x + 1`, which other names for the tensor would miss."""
 
+    def __setitem__(self, key: Any, value: Any) -> None:
+        self.tracer.create_proxy("call_function", operator.setitem, (self, key, value), {})
+
 
 def _in_place(name: str) -> Any:
     function = getattr(operator, f"i{name}")

@@ -24,7 +24,9 @@ def _is_inequality(condition: Any) -> bool:
 
 
 class Sizes:
-    def __init__(self) -> None:
+    def __init__(self, are_plain: bool = False) -> None:
+        #: Whether the file is told sizes as plain numbers, which pins each one that it asks for.
+        self.are_plain = are_plain
         # Without duck shaping, equal sizes stay apart until an operation needs them equal.
         self._environment = ShapeEnv(duck_shape=False)
         self.fake_mode = FakeTensorMode(shape_env=self._environment, allow_non_fake_inputs=True)

@@ -59,7 +59,7 @@ class Trace:
 
     def add_input(self, wanted_name: str, value: Any) -> Step:
         name = identifier(wanted_name)
-        if re.fullmatch(r"y\d*|F|torch|math", name) or keyword.iskeyword(name):
+        if re.fullmatch(r"y\d*|F|nn|torch|math|float|int|bool", name) or keyword.iskeyword(name):
             name += "_in"
         return self.add(Step(unique(name, [step.op for step in self.inputs()]), "input", value=value))
 

@@ -7,15 +7,17 @@ from pathlib import Path
 import torch
 
 from cannbot.contract.formula.graph import TensorType
-from cannbot.contract.intake.dataless import Dataless, npu_stand_ins
+from cannbot.contract.intake.dataless import Dataless
 from cannbot.contract.intake.dimension_names import name_dimensions
 from cannbot.contract.intake.found import Found
 from cannbot.contract.intake.ranges import find_ranges
 from cannbot.contract.intake.record import record
 from cannbot.contract.intake.record_untyped import record_untyped
 from cannbot.contract.intake.sizes import Sizes
+from cannbot.contract.intake.stand_ins import stand_ins
 from cannbot.contract.intake.steps import Trace
 from cannbot.contract.intake.task import load_task
+from cannbot.contract.intake.vocabulary import check_vocabulary
 from cannbot.contract.intake.write import write_formula
 from cannbot.diagnostics import Fault, Site, UsageError
 
@@ -23,8 +25,13 @@ from cannbot.diagnostics import Fault, Site, UsageError
 def read_torch_file(path: Path) -> Found:
     sizes = Sizes()
     try:
-        with npu_stand_ins():
-            return _read(path, sizes)
+        with stand_ins():
+            try:
+                return _read(path, sizes)
+            except (TypeError, AttributeError, AssertionError):
+                # NumPy, for one, takes no symbolic size. A real mistake is raised again.
+                sizes = Sizes(are_plain=True)
+                return _read(path, sizes)
     except BaseException as error:
         frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)]
         site = Site(str(path), frames[-1].lineno or 1) if frames else None
@@ -49,6 +56,7 @@ def _read(path: Path, sizes: Sizes) -> Found:
     for step, original in originals.items():
         if step.op in found.inputs and (bounds := dataless.bounds_of(original)):
             found.ranges.setdefault(step.op, bounds)
+    check_vocabulary(found, trace, sizes)
     found.assumptions += task.assumptions
     return found
 

@@ -62,7 +62,7 @@ def write_formula(steps: list[Step], outputs: list[Step], sizes: Sizes) -> str:
 
 
 def _result_name(step: Step) -> str:
-    while step.style != "input" and step.op in VIEWS:
+    while step.style != "input" and step.op in VIEWS and step.op not in _RESULT_NAMES:
         step = step.operands()[0]
     return "h" if step.style == "input" else _RESULT_NAMES.get(step.op, "h")
 

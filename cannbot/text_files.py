@@ -2,7 +2,10 @@
 
 import codecs
 import contextlib
+import os
 import re
+import shutil
+from contextlib import suppress
 from pathlib import Path
 
 from cannbot.diagnostics import UsageError
@@ -23,6 +26,28 @@ _DECLARED = re.compile(rb"\A(?:[^\n]*\n)?[ \t]*#[^\n]*?coding[:=][ \t]*([-\w.]+)
 
 def read_text(path: Path) -> str:
     """Any byte-order mark and line ending; UTF-8, or failing that GB18030 or Windows-1252."""
+    return re.sub(r"\r\n?", "\n", _decoded(path)[0]).removesuffix("\x1a")
+
+
+def write_text(path: Path, text: str, *, keep_style: bool = False) -> None:
+    """All or nothing. `keep_style` takes the encoding and line ending from the file as it is now."""
+    old, encoding = _decoded(path) if keep_style else ("", "utf-8")
+    text = text.replace("\n", "\r\n") if "\r\n" in old else text
+    target = path.resolve()
+    temporary = target.with_name(f".{target.name}.{os.getpid()}.tmp")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        temporary.write_bytes(text.encode(encoding if encoding != "cp1252" or text.isascii() else "utf-8"))
+        if target.exists():
+            shutil.copymode(target, temporary)
+        temporary.replace(target)
+    except (OSError, UnicodeError) as error:
+        with suppress(OSError):
+            temporary.unlink()
+        raise UsageError(f"cannot write {path}: {getattr(error, 'strerror', error)}") from None
+
+
+def _decoded(path: Path) -> tuple[str, str]:
     raw = _read_bytes(path)
     marked = [encoding for mark, encoding in _MARKS.items() if raw.startswith(mark)][:1]
     declared = [match[1].decode()] if (match := _DECLARED.match(raw)) else []
@@ -33,7 +58,7 @@ def read_text(path: Path) -> str:
         except (UnicodeError, LookupError):
             continue
         if "\0" not in text:
-            return re.sub(r"\r\n?", "\n", text).removesuffix("\x1a")
+            return text, encoding
     raise UsageError(f"{path} is not a text file", "save it as UTF-8")
 
 

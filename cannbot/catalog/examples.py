@@ -13,6 +13,10 @@ def example_names() -> list[str]:
     return sorted({path.stem for path in _KERNELS.glob("*/*.py")})
 
 
+def contract_of(example: Path) -> Path:
+    return example.with_suffix(".yaml")
+
+
 def find_example(name: str, device: str | None) -> Path:
     """With no device, the first that has the example."""
     name = choose("example", name.replace("-", "_"), example_names())

@@ -8,6 +8,7 @@ from typing import Annotated, NoReturn
 import typer
 
 import cannbot
+from cannbot.cli.contract import contract
 from cannbot.cli.devices import devices
 from cannbot.cli.explain import explain
 from cannbot.cli.output import show, show_json
@@ -18,6 +19,7 @@ from cannbot.diagnostics import Fault, UsageError
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (simulate, explain, devices):
     app.command()(command)
+app.add_typer(contract, name="contract")
 
 
 @app.callback(invoke_without_command=True)

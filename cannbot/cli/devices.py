@@ -6,7 +6,8 @@ from typing import Annotated, Any
 import typer
 
 from cannbot.cli.output import JsonFlag, show, show_json
-from cannbot.device.profile import DEVICE_NAMES, Device, fact_sources, load_device
+from cannbot.device.parts import DEVICE_NAMES
+from cannbot.device.profile import Device, fact_sources, load_device
 from cannbot.suggest import choose
 
 

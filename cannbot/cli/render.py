@@ -40,6 +40,10 @@ def _excerpt(file: str | None, line: int | None, arrow: str, mark: str, label: s
     return [place, f"{numbered} {source}", f"{bar} {mark * len(source)} {plain(label)}".rstrip()]
 
 
+def _indented(text: str, gutter: int) -> str:
+    return plain(text).replace("\n", "\n" + " " * (gutter + 3))
+
+
 def render(diagnostic: Diagnostic, allowed: Collection[str] = ()) -> str:
     gutter = len(str(max([diagnostic.line or 0, *(other.line or 0 for other in diagnostic.related)]))) + 1
     title = style(f"{diagnostic.severity}[{diagnostic.code}]", fg=_COLOURS[diagnostic.severity], bold=True)
@@ -55,6 +59,8 @@ def render(diagnostic: Diagnostic, allowed: Collection[str] = ()) -> str:
         "allowed": f"by --allow {diagnostic.code}" if is_allowed else "",
     }
     lines += [
-        f"{' ' * gutter} = {style(name, bold=True)}: {plain(text)}" for name, text in remarks.items() if text
+        f"{' ' * gutter} = {style(name, bold=True)}: {_indented(text, gutter)}"
+        for name, text in remarks.items()
+        if text
     ]
     return "\n".join(lines)

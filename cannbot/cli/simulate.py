@@ -9,11 +9,13 @@ from typing import Annotated, Any
 
 import typer
 
-from cannbot.catalog.examples import example_names, find_example
+from cannbot.catalog.examples import contract_of, example_names, find_example
 from cannbot.catalog.explanations import find_code
-from cannbot.cli.output import JsonFlag, exit_status, show, show_json
+from cannbot.cli.contract import pairs
+from cannbot.cli.output import JsonFlag, exit_status, progress_bar, show, show_json
 from cannbot.cli.render import plain, render
-from cannbot.device.profile import DEVICE_NAMES, choose_target, find_sku, load_device
+from cannbot.device.parts import DEVICE_NAMES
+from cannbot.device.profile import choose_target, find_sku, load_device
 from cannbot.diagnostics import UsageError
 from cannbot.launch.script import DEFAULT_TIMEOUT, ScriptOptions, ScriptResult, run_script
 from cannbot.suggest import choose
@@ -29,6 +31,10 @@ def simulate(
         str | None, typer.Option(help="Run a built-in example instead.", metavar="NAME")
     ] = None,
     device: Annotated[str | None, typer.Option(help="The example's device: a2 or a5.", metavar="D")] = None,
+    contract: Annotated[
+        Path | None, typer.Option(help="Hold the kernel to this contract.", readable=False)
+    ] = None,
+    dim: Annotated[list[str] | None, typer.Option(help="Try only this size.", metavar="M=100")] = None,
     sku: Annotated[str | None, typer.Option(help="The chip; see `cannbot devices`.", metavar="S")] = None,
     cores: Annotated[int | None, typer.Option(help="How many cores to launch on.", metavar="N")] = None,
     allow: Annotated[
@@ -58,12 +64,22 @@ def simulate(
         device=device, sku=sku, cores=cores, allowed=allowed, timeout=timeout, arguments=context.obj
     )
     path = file or find_example(example or "", example_device)
-    result = run_script(path, options, None if as_json else _echo)
+    contract = contract or (contract_of(path) if example and dim else None)
+    if contract is None and dim:
+        raise UsageError("--dim needs --contract", "without one, the file's own `__main__` picks the shapes")
+    echo = None if as_json else _echo
+    if contract is None:
+        result = run_script(path, options, echo)
+    else:
+        from cannbot.contract.verify.start import verify
+
+        with progress_bar("cases") as on_progress:
+            result = verify(path, contract, pairs(dim, "M=100"), options, echo, on_progress)
     status = exit_status(result.diagnostics, allowed)
     if as_json:
         fields = {
             "launches": result.launches,
-            "cases": [],
+            "cases": result.cases,
             "unchecked": result.unchecked,
             "stdout": result.stdout,
         }
@@ -92,12 +108,25 @@ def _launch_line(launch: dict[str, Any]) -> str:
     return f"{line}; {memory} KiB" if memory else line
 
 
+def _cases_line(cases: list[dict[str, Any]]) -> str:
+    sizes = {name: [case["dims"][name] for case in cases] for name in cases[0]["dims"]}
+    spans = [
+        f"{name} {min(own)}" + (f" to {max(own)}" if max(own) > min(own) else "")
+        for name, own in sizes.items()
+    ]
+    cores = ", ".join(map(str, sorted({case["cores"] for case in cases})))
+    passed = sum(case["ok"] for case in cases)
+    return f"{passed} of {_count(len(cases), 'case')} pass: {'; '.join([*spans, f'cores {cores}'])}"
+
+
 def _show_text(result: ScriptResult, allowed: Sequence[str], status: int) -> None:
     if result.stdout and not result.stdout.endswith("\n"):
         show("")
-    for launch in result.launches[:_MOST_LAUNCH_LINES]:
+    for launch in result.launches[-1:] if result.cases else result.launches[:_MOST_LAUNCH_LINES]:
         show(_launch_line(launch))
-    if len(result.launches) > _MOST_LAUNCH_LINES:
+    if result.cases:
+        show(_cases_line(result.cases))
+    elif len(result.launches) > _MOST_LAUNCH_LINES:
         show(f"and {len(result.launches) - _MOST_LAUNCH_LINES} more")
     for diagnostic in result.diagnostics:
         show("\n" * bool(result.launches) + render(diagnostic, allowed))

@@ -2,6 +2,7 @@
 
 from enum import Enum, IntEnum
 
+DEVICE_NAMES = ("a2", "a5")
 BLOCK = 32  # bytes; the unit of on-chip addresses and strides
 REPEAT = 256  # bytes; one vector repeat, and one a5 register
 FRACTAL_ROWS = 16

@@ -5,12 +5,10 @@ from functools import cache
 from typing import Any
 
 from cannbot.device.dtypes import DTYPES, DType
-from cannbot.device.parts import Pipe, Position, Side
+from cannbot.device.parts import DEVICE_NAMES, Pipe, Position, Side
 from cannbot.diagnostics import UsageError
 from cannbot.resources import load_reference
 from cannbot.suggest import choose
-
-DEVICE_NAMES = ("a2", "a5")
 
 
 @dataclass(frozen=True)

@@ -43,6 +43,7 @@ class _Rows:
         bursts = Bursts(run, count, pitch)
         self.data: Array = bursts.view(self.memory.data, at.address, _BYTE)
         self.tags: Array = bursts.view(self.memory.tags, at.address, _BYTE)
+        self.loose_bits: Array = bursts.view(self.memory.loose_bits, at.address, _BYTE)
 
     def copied_tags(self) -> Array | None:
         return None if self.memory.all_defined([self.footprint]) else np.minimum(self.tags, COMPARISON)
@@ -186,7 +187,9 @@ class _BlockCopy(Instruction):
             if (tags := source.copied_tags()) is None:
                 target.memory.define(target.footprint)
             else:
-                target.tags[...] = tags
+                # Within UB, comparison flags keep the record of which of their bits are defined.
+                target.tags[...] = source.tags if target.memory is source.memory else tags
+                target.loose_bits[...] = source.loose_bits
                 target.memory.taint(target.footprint)
 
         traffic = f"ub_to_{self.dst.position.name.lower()}", source.data.size

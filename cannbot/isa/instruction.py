@@ -10,8 +10,8 @@ from enum import Enum
 from typing import Any, ClassVar, NamedTuple
 
 from cannbot.device.dtypes import DTYPES, DType
-from cannbot.device.parts import Pipe, Position, Side
-from cannbot.device.profile import DEVICE_NAMES, Device, load_device
+from cannbot.device.parts import DEVICE_NAMES, Pipe, Position, Side
+from cannbot.device.profile import Device, load_device
 from cannbot.diagnostics import Fault, Site
 from cannbot.isa.memory.global_tensor import Bursts, GlobalTensor
 from cannbot.isa.memory.local import Buffer, Footprint, LocalMemory

@@ -11,6 +11,7 @@ import os
 import sys
 import threading
 import time
+from collections.abc import Callable
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -29,7 +30,7 @@ from cannbot.text_files import read_text
 _STUCK_SECONDS = 2
 
 
-class _Events:
+class Events:
     def __init__(self, path: str) -> None:
         self._file = Path(path).open("a", encoding="utf-8")  # noqa: SIM115  # it lives as long as the process
         self._reported: list[Diagnostic] = []
@@ -45,7 +46,7 @@ class _Events:
                 self.write(diagnostic=diagnostic.to_json())
 
     def launched(self, launch: Launch) -> None:
-        self.write(launch=launch.to_json(), unchecked=launch.unchecked)
+        self.write(launch=launch.to_json(), unchecked=launch.unchecked, unexercised=launch.unexercised)
         self.report(*launch.diagnostics)
 
 
@@ -60,7 +61,7 @@ def _current_site() -> Site | None:
     return None
 
 
-def _watch(options: ScriptOptions, events: _Events) -> None:
+def _watch(options: ScriptOptions, events: Events) -> None:
     """Ends the process at the time limit, with the line it was on, or when the parent has gone."""
     deadline, parent = time.monotonic() + options.timeout, os.getppid()
     while time.monotonic() < deadline and os.getppid() == parent:
@@ -69,7 +70,7 @@ def _watch(options: ScriptOptions, events: _Events) -> None:
     _finish(events)
 
 
-def _finish(events: _Events) -> None:
+def _finish(events: Events) -> None:
     events.write(finished=True)
     os._exit(0)
 
@@ -90,7 +91,7 @@ def _limit_memory() -> None:
             resource.setrlimit(resource.RLIMIT_DATA, (MOST_MEMORY_BYTES, hard))
 
 
-def _run(path: Path, arguments: list[str]) -> None:
+def run_file(path: Path, arguments: list[str], module_name: str = "__main__") -> dict[str, Any]:
     name, source = str(path), read_text(path)
     # Kernels are rewritten from this text, whatever the file's encoding.
     linecache.cache[name] = len(source), None, [line + "\n" for line in source.split("\n")], name
@@ -98,12 +99,17 @@ def _run(path: Path, arguments: list[str]) -> None:
         code = compile(ast.parse(source, name), name, "exec", dont_inherit=True)
     except (RecursionError, MemoryError):
         raise UsageError(f"{path} is nested too deeply for Python to parse") from None
-    main = sys.modules["__main__"] = ModuleType("__main__")
+    main = sys.modules[module_name] = ModuleType(module_name)
     main.__file__ = name
     sys.dont_write_bytecode = True  # leave no __pycache__ among the user's files
     sys.argv = [name, *arguments]
     sys.path.insert(0, str(path.resolve().parent))
     exec(code, vars(main))
+    return vars(main)
+
+
+def _run_as_main(path: Path, options: ScriptOptions, events: Events) -> None:
+    run_file(path, list(options.arguments))
 
 
 def _diagnostics_of(error: BaseException, path: Path) -> list[Diagnostic]:
@@ -123,9 +129,9 @@ def _diagnostics_of(error: BaseException, path: Path) -> list[Diagnostic]:
     return [as_fault(error, None, "script-error").diagnostic()]
 
 
-def main() -> None:
+def main(job: Callable[[Path, ScriptOptions, Events], None] = _run_as_main) -> None:
     events_path, stack_path, path, settings = sys.argv[1:]
-    options, events = ScriptOptions(**json.loads(settings)), _Events(events_path)
+    options, events = ScriptOptions(**json.loads(Path(settings).read_text("ascii"))), Events(events_path)
     session.device, session.sku, session.cores = options.device, options.sku, options.cores
     session.allowed, session.on_launch = frozenset(options.allowed), events.launched
     easyasc_alias.install()
@@ -133,7 +139,7 @@ def main() -> None:
     _dump_stack_at_the_worst(stack_path, options.timeout)
     threading.Thread(target=_watch, args=(options, events), daemon=True).start()
     try:
-        _run(Path(path), list(options.arguments))
+        job(Path(path), options, events)
     except BaseException as error:
         events.report(*_diagnostics_of(error, Path(path)))
     events.write(finished=True)

@@ -113,10 +113,10 @@ def _unwrapped_mutexes(program: Program, machine: Machine) -> Iterator[str]:
         if isinstance(statement, Issue) and statement.side and isinstance(statement.instruction, MutexCredit)
     )
     for (site, consumer, flag_id), depth in depths.items():
-        if (rounds := machine.log.most_waits[consumer, flag_id]) <= depth:
+        if machine.log.most_waits[consumer, flag_id] <= depth:
             yield (
-                f"the mutex at {_place(site)} never wrapped (depth {depth}, at most {rounds} hand-over(s) "
-                "on a core), so the reuse of its slots was not checked: try a larger shape or fewer cores"
+                f"the mutex at {_place(site)} never wrapped its depth of {depth}, "
+                "so the reuse of its slots was not checked: try a larger shape or fewer cores"
             )
 
 

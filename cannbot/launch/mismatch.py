@@ -52,11 +52,15 @@ def _describe(comparison: Comparison) -> str | None:
     rtol, atol = float(comparison.rtol), float(comparison.atol)
     with np.errstate(all="ignore"):
         wrong = ~np.isclose(actual, expected, rtol, atol, comparison.equal_nan)
-        errors = np.abs(actual - expected)[wrong]
-    if not errors.size:
-        return None
-    first = np.unravel_index(wrong.argmax(), wrong.shape)
     how = f"are off by more than rtol={rtol:g}, atol={atol:g}" if rtol or atol else "differ"
+    return describe_errors(actual, expected, wrong, how) if wrong.any() else None
+
+
+def describe_errors(actual: Array, expected: Array, wrong: Array, how: str) -> str:
+    """How many values are wrong, where, and in what pattern."""
+    with np.errstate(all="ignore"):
+        errors = np.abs(actual - expected)[wrong]
+    first = np.unravel_index(wrong.argmax(), wrong.shape)
     text = (
         f"{errors.size} of {wrong.size} values {how}; "
         f"the first is at {list(map(int, first))}: {actual[first]:.6g} for {expected[first]:.6g}"

@@ -87,7 +87,7 @@ class OpExec:
             raise KernelError(self.diagnostics) from None
         launch = simulate(self._kernel, arguments, target)
         launch.unchecked += self._ignored
-        self.diagnostics, self.unchecked = launch.diagnostics, launch.unchecked
+        self.diagnostics, self.unchecked = launch.diagnostics, [*launch.unexercised, *launch.unchecked]
         if session.on_launch:
             session.on_launch(launch)
         allowed = self._allowed | session.allowed

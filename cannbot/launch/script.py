@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -22,7 +23,7 @@ MOST_MEMORY_BYTES = 16 * 2**30
 MOST_STDOUT_CHARACTERS = 1_000_000
 #: How long after the time limit the child may take to start, and to say where it was.
 _GRACE_SECONDS = 5
-_START = "from cannbot.launch.child import main; main()"
+_POLL_SECONDS = 0.1
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,6 +34,8 @@ class ScriptOptions:
     allowed: Sequence[str] = ()
     timeout: float = DEFAULT_TIMEOUT
     arguments: Sequence[str] = ()
+    #: For a child that does more than run the file.
+    job: dict[str, Any] = field(default_factory=dict)
 
     def timeout_fault(self, site: Site | None) -> Fault:
         advice = "look for a loop that does not end, use a smaller shape, or raise --timeout"
@@ -43,30 +46,29 @@ class ScriptOptions:
 class ScriptResult:
     diagnostics: list[Diagnostic] = field(default_factory=list)
     launches: list[dict[str, Any]] = field(default_factory=list)
+    cases: list[dict[str, Any]] = field(default_factory=list)
     unchecked: list[str] = field(default_factory=list)
     stdout: str = ""
 
 
-def run_script(path: Path, options: ScriptOptions, echo: Callable[[str], None] | None = None) -> ScriptResult:
-    """`echo` is given the file's output as it comes."""
+def run_script(
+    path: Path,
+    options: ScriptOptions,
+    echo: Callable[[str], None] | None = None,
+    child_module: str = "cannbot.launch.child",
+    on_progress: Callable[[int, int], None] | None = None,
+) -> ScriptResult:
+    """`echo` is given the file's output as it comes, and `on_progress` the steps done and due."""
     if path.suffix.lower() in (".asc", ".cpp", ".cc", ".cu", ".ipynb"):
         raise UsageError(f"{path} is not a Python file, and only those can be simulated")
     environment = {"OPENBLAS_NUM_THREADS": "1", **os.environ, "PYTHONIOENCODING": "utf-8:backslashreplace"}
     with tempfile.TemporaryDirectory(prefix="cannbot-") as folder:
-        events, stack = Path(folder, "events"), Path(folder, "stack")
+        events, stack, settings = (Path(folder, name) for name in ("events", "stack", "settings"))
+        settings.write_text(json.dumps(asdict(options)), "ascii")
         events.touch()
         stack.touch()
-        command = [
-            sys.executable,
-            "-P",
-            "-u",
-            "-c",
-            _START,
-            str(events),
-            str(stack),
-            str(path),
-            json.dumps(asdict(options)),
-        ]
+        start = f"from {child_module} import main; main()"
+        command = [sys.executable, "-P", "-u", "-c", start, *map(str, (events, stack, path, settings))]
         child = subprocess.Popen(
             command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, env=environment, start_new_session=True
         )
@@ -74,15 +76,33 @@ def run_script(path: Path, options: ScriptOptions, echo: Callable[[str], None] |
         reader = threading.Thread(target=_collect, args=(child.stdout, output, echo), daemon=True)
         reader.start()
         try:
-            status: int | None = child.wait(options.timeout + _GRACE_SECONDS)
-        except subprocess.TimeoutExpired:
-            status = None
+            status = _wait(child, options.timeout + _GRACE_SECONDS, events, on_progress)
         finally:
             _kill(child)
         reader.join(_GRACE_SECONDS)
         result = _read_events(events, stack.read_text("ascii", "replace"), status, path, options)
     result.stdout = "".join(output)
     return result
+
+
+def _wait(
+    child: "subprocess.Popen[bytes]",
+    seconds: float,
+    events: Path,
+    on_progress: Callable[[int, int], None] | None,
+) -> int | None:
+    """The exit status, or None if time ran out."""
+    deadline = time.monotonic() + seconds
+    while (left := deadline - time.monotonic()) > 0:
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            return child.wait(min(left, _POLL_SECONDS) if on_progress else left)
+        if on_progress and (steps := [each["progress"] for each in _events_in(events) if "progress" in each]):
+            on_progress(*steps[-1])
+    return None
+
+
+def _events_in(events: Path) -> list[dict[str, Any]]:
+    return [json.loads(line) for line in events.read_text(encoding="utf-8").split("\n")[:-1]]
 
 
 def _kill(child: "subprocess.Popen[bytes]") -> None:
@@ -121,14 +141,20 @@ def _read_events(
     events: Path, stack: str, status: int | None, path: Path, options: ScriptOptions
 ) -> ScriptResult:
     result, findings, has_finished = ScriptResult(), Findings(), False
-    for line in events.read_text(encoding="utf-8").split("\n")[:-1]:
-        event = json.loads(line)
+    unexercised: dict[str, list[str]] = {}
+    for event in _events_in(events):
         has_finished |= "finished" in event
         if "diagnostic" in event:
             findings.add(Diagnostic.from_json(event["diagnostic"]))
         if "launch" in event:
             result.launches.append(event["launch"])
-            result.unchecked += [text for text in event["unchecked"] if text not in result.unchecked]
+        if "case" in event:
+            result.cases.append(event["case"])
+        if "unexercised" in event:  # what any launch of a kernel did is checked
+            earlier = unexercised.get(name := event["launch"]["kernel"], event["unexercised"])
+            unexercised[name] = [text for text in earlier if text in event["unexercised"]]
+        result.unchecked += [text for text in event.get("unchecked", ()) if text not in result.unchecked]
+    result.unchecked[:0] = [text for texts in unexercised.values() for text in texts]
     site = _innermost_site(stack, path)
     if (status is None or stack.startswith("Timeout")) and not has_finished:
         findings.add(options.timeout_fault(site).diagnostic())

@@ -12,7 +12,7 @@ import numpy as np
 from cannbot.device.dtypes import Array, DType
 from cannbot.device.parts import Position
 from cannbot.device.profile import Target
-from cannbot.diagnostics import Diagnostic, Fault, Findings
+from cannbot.diagnostics import Diagnostic, Fault, Findings, Site
 from cannbot.isa.memory.global_tensor import GlobalTensor
 from cannbot.isa.memory.origins import Origin
 from cannbot.isa.sync import SetStoreMode
@@ -35,6 +35,11 @@ class Launch:
     target: Target
     diagnostics: list[Diagnostic] = field(default_factory=list)
     unchecked: list[str] = field(default_factory=list)
+    #: What this launch did not get to do, though another might.
+    unexercised: list[str] = field(default_factory=list)
+    #: For each tensor that was stored to, the last line that did so.
+    stored_at: dict[str, Site] = field(default_factory=dict)
+    output_names: list[str] = field(default_factory=list)
     #: None if the kernel did not run to its end.
     outputs: list[tuple[Array, DType]] | None = None
     returns_sequence: bool = False
@@ -115,7 +120,9 @@ def run_program(
             for symbol in dict.fromkeys(program.outputs)
         }
         launch.outputs = [(results[symbol], symbol.dtype) for symbol in program.outputs]
-        launch.unchecked = unexercised(program, machine, tensors)
+        launch.output_names = [symbol.name for symbol in program.outputs]
+        launch.stored_at = {t.name: t.last_store_site for t in tensors.values() if t.last_store_site}
+        launch.unexercised = unexercised(program, machine, tensors)
     add_skipped_waits(program, prepared.slices, machine)
     launch.unchecked += [*program.unchecked, *machine.log.unchecked]
     launch.instructions = machine.ops.instructions() + machine.control_instructions

@@ -204,3 +204,15 @@ auto-sync:
     source may race.
   fix: If the file must also work under easyasc, order the two with an `SEvent` or `bar_all()`.
   limits: The pairs come from easyasc's documentation. Its generated code was not compared.
+
+contract:
+  summary: A contract that is open, contradicts itself, or does not fit its kernel
+  finds: |
+    A field that is still open, or that the formula or the device rules out: shapes that cannot multiply, a
+    topology that cannot hold the formula, fp8 on a2. With `simulate --contract`, also a kernel whose
+    parameters the contract does not name, and a tolerance so loose that all zeros or a copied input would pass.
+  why: A kernel can be no more right than the contract it is held to.
+  fix: |
+    Parameters are bound by name. These kernels go with a contract of `y = 2 * x`, whose tensors are `x` and `y`.
+  limits: |
+    A settled contract can still ask for the wrong thing. Read its `assumptions`.

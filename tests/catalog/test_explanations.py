@@ -23,7 +23,19 @@ def codes_of_launches(path, monkeypatch):
     return {diagnostic.code for launch in launches for diagnostic in launch.diagnostics}
 
 
-@pytest.mark.parametrize("code", summaries())
+SELF_LAUNCHING = [code for code in summaries() if code != "contract"]
+
+
+def test_the_kernels_of_the_contract_page():
+    page = explain("contract")
+    options = "--contract", page.failing.with_name("contract.yaml")
+    status, report = cannbot_json("simulate", page.failing, *options)
+    assert (status, [each["code"] for each in report["diagnostics"]]) == (1, ["contract"])
+    status, report = cannbot_json("simulate", page.corrected, *options)
+    assert (status, report["diagnostics"]) == (0, [])
+
+
+@pytest.mark.parametrize("code", SELF_LAUNCHING)
 def test_the_failing_kernel_gives_its_code_alone(code, monkeypatch):
     if code in STATUS_OF_COMMAND:
         status, report = cannbot_json("simulate", explain(code).failing)
@@ -32,7 +44,7 @@ def test_the_failing_kernel_gives_its_code_alone(code, monkeypatch):
         assert codes_of_launches(explain(code).failing, monkeypatch) == {code}
 
 
-@pytest.mark.parametrize("code", summaries())
+@pytest.mark.parametrize("code", SELF_LAUNCHING)
 def test_the_corrected_kernel_gives_nothing(code, monkeypatch):
     assert codes_of_launches(explain(code).corrected, monkeypatch) == set()
 

@@ -21,4 +21,4 @@ def test_example_matches_its_float64_reference_with_no_diagnostic(file, cores, m
         assert launch.target.device.name == file.parent.name
         assert cores in (None, launch.target.cores)
     if cores == 1:
-        assert any(not any("never wrapped" in text for text in launch.unchecked) for launch in launches)
+        assert any(not any("never wrapped" in text for text in launch.unexercised) for launch in launches)

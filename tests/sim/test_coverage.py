@@ -35,7 +35,7 @@ def test_a_mutex_that_never_wraps_on_any_core(kind):
             mutex.free()
 
     assert unchecked(ring, 4, cores=2) == [
-        "the mutex at <mutex = kind(3, depth=2)> never wrapped (depth 2, at most 2 hand-over(s) on a core)"
+        "the mutex at <mutex = kind(3, depth=2)> never wrapped its depth of 2"
     ]
     assert unchecked(ring, 5, cores=2) == []
 

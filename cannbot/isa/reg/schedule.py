@@ -274,7 +274,7 @@ class Schedule:
 
 def _unfenced_fault(op: Transfer, store: RegisterOp, name: str) -> Fault:
     kind = "STORE" if op.is_store else "LOAD"
-    # The hardware may order two accesses through one register, but the vendor does not promise it.
+    # The vendor says that accesses through one register stay in order; easyasc reports stale data even so.
     same_register = store.srcs[0] is (op.srcs if op.is_store else op.dsts)[0]
     return Fault(
         "race",

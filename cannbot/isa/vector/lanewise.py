@@ -15,61 +15,11 @@ from cannbot.isa.arithmetic import Function, inexact_notice
 from cannbot.isa.instruction import Context, Effect, check_dtype, check_same_dtype
 from cannbot.isa.memory.origins import COMPARISON, SOME_BITS
 from cannbot.isa.vector.base import MaskedInstruction, Strided, walk
+from cannbot.isa.vector.overlap import in_sequence, passes_for
 from cannbot.isa.vector.walk import EVERY, Step, Walk, tracked
 
 _WIDE_BLOCK_STRIDE = 65535, 255
 _ACCUMULATORS = ("add", "sub", "mul", "vmax", "vmin")
-
-
-def in_sequence(effects: list[Effect]) -> Effect:
-    if len(effects) < 2:
-        return effects[0] if effects else Effect()
-    first, second = effects
-
-    def run(operand: Any) -> None:
-        first.run(operand)
-        second.run(operand)
-
-    return Effect(run, [*first.reads, *second.reads], [*first.writes, *second.writes])
-
-
-def _passes(context: Context, dst: Walk, srcs: Sequence[Walk], may_chain: bool = False) -> list[slice]:
-    """All repeats at once, or one at a time if a repeat can see what an earlier one wrote."""
-    shifted = [src for src in srcs if src.path != dst.path and src.footprint.overlaps(dst.footprint)]
-    for src in shifted:
-        if src.at.dtype.size == dst.at.dtype.size and _partly_shared(dst, src):
-            context.report(
-                Fault(
-                    "race",
-                    f"`{dst.at.name}` is written while other lanes of the same repeat read those bytes "
-                    f"as `{src.at.name}`",
-                    "within a repeat, a source must be the destination exactly or lie apart from it",
-                )
-            )
-    is_entangled = bool(shifted) or dst.revisits
-    for src in srcs[: 1 if may_chain else None] if is_entangled else ():
-        if src.footprint.overlaps(dst.footprint) and _reads_earlier_result(dst, src):
-            context.report(
-                Fault(
-                    "race",
-                    f"a repeat reads bytes of `{src.at.name}` that an earlier repeat writes",
-                    "only add, sub, mul, vmax and vmin may do that, through their second source and with a "
-                    "repeat stride of 0; otherwise write to another buffer",
-                    severity="warning",
-                )
-            )
-    if is_entangled or not context.storage.fast_paths:
-        return [slice(repeat, repeat + 1) for repeat in range(dst.lanes.repeat)]
-    return [EVERY]
-
-
-def _reads_earlier_result(dst: Walk, src: Walk) -> bool:
-    grain = max(dst.at.dtype.size, src.at.dtype.size)
-    written, read = (each.index * each.at.dtype.size // grain for each in (dst, src))
-    repeats = np.arange(len(written))[:, None]
-    first_write = np.full(max(written.max(), read.max()) + 1, len(written))
-    np.minimum.at(first_write, written, repeats)
-    return bool((first_write[read] < repeats).any())
 
 
 def _accumulation(ufunc: Any, dst: Walk, terms: Walk, total: Walk) -> list[Step] | None:
@@ -88,12 +38,6 @@ def _accumulation(ufunc: Any, dst: Walk, terms: Walk, total: Walk) -> list[Step]
         partial(column.__setitem__, slice(1, None), terms.rows),
         partial(ufunc.reduce, column, 0, column.dtype, dst.rows[0], initial=None),
     ]
-
-
-def _partly_shared(dst: Walk, src: Walk) -> bool:
-    apart = np.arange(dst.lanes.repeat)[:, None] << 32
-    moved = (dst.index != src.index).any(axis=1)
-    return bool(np.intersect1d((dst.index + apart)[moved], (src.index + apart)[moved]).size)
 
 
 def _spread(dst: Walk, srcs: Sequence[Walk], passes: list[slice], scalar_tag: int) -> None:
@@ -182,17 +126,18 @@ class Elementwise(MaskedInstruction):
             dst = walk(context, self.dst, lanes, first, writes=True, limits=limits)
             srcs = [walk(context, src, lanes, first, limits=limits) for src in self.srcs]
             effects.append(self._effect(context, dst, [dst, *srcs] if self.function.reads_dst else srcs))
-        return in_sequence(effects)
+        return in_sequence(context, effects, self._accumulates)
 
-    def _accumulates(self, dst: Walk, srcs: list[Walk]) -> bool:
+    @property
+    def _accumulates(self) -> bool:
         """The one way in which a repeat may read an earlier one's result."""
-        if self.function.name not in _ACCUMULATORS or dst.at.dtype is DT.int16:
+        if self.function.name not in _ACCUMULATORS or self.dst.at.dtype is DT.int16:
             return False
         return 0 in (self.dst.repeat_stride, self.srcs[1].repeat_stride)
 
     def _effect(self, context: Context, dst: Walk, srcs: list[Walk]) -> Effect:
-        accumulates = self._accumulates(dst, srcs)
-        passes = _passes(context, dst, srcs, may_chain=accumulates)
+        accumulates = self._accumulates
+        passes = passes_for(context, dst, srcs, may_chain=accumulates)
         apply, has_scalar = self.function.apply, self.has_scalar
         rounded = _rounder((srcs[-1] if srcs else dst).at.dtype)
         in_place = _in_place(context, dst, srcs) if passes == [EVERY] and not self._widens else None
@@ -251,10 +196,10 @@ class Cast(MaskedInstruction):
             dst = walk(context, self.dst, lanes, first, writes=True, limits=_WIDE_BLOCK_STRIDE)
             src = walk(context, self.src, lanes, first, limits=_WIDE_BLOCK_STRIDE)
             effects.append(self._effect(context, dst, src))
-        return in_sequence(effects)
+        return in_sequence(context, effects)
 
     def _effect(self, context: Context, dst: Walk, src: Walk) -> Effect:
-        passes, mode = _passes(context, dst, [src]), self.mode
+        passes, mode = passes_for(context, dst, [src]), self.mode
 
         def compute(_: None) -> None:
             for repeats in passes:

@@ -10,7 +10,7 @@ from cannbot.device.profile import Device
 from cannbot.isa.arithmetic import Reduction
 from cannbot.isa.instruction import Context, Effect, Local, check_dtype, check_field, check_same_dtype
 from cannbot.isa.vector.base import MaskedInstruction, Strided, VectorInstruction, check_repeat, walk
-from cannbot.isa.vector.lanewise import in_sequence
+from cannbot.isa.vector.overlap import check_unchained, in_sequence
 from cannbot.isa.vector.walk import Lanes, Step, Walk, packed_walk, tracked
 
 _UINT16 = 65535, 65535
@@ -35,7 +35,7 @@ class Reduce(MaskedInstruction):
     def decode(self, context: Context) -> Effect:
         check_field("dst_rep_stride", self.dst_repeat_stride, 65535)
         runs = self._lanes(context, self.dst.dtype.lanes)
-        return in_sequence([self._effect(context, first, lanes) for first, lanes in runs])
+        return in_sequence(context, [self._effect(context, first, lanes) for first, lanes in runs])
 
     def _effect(self, context: Context, first: int, lanes: Lanes) -> Effect:
         reduction, dtype = self.reduction, self.dst.dtype
@@ -70,6 +70,7 @@ class Reduce(MaskedInstruction):
 
         identity, shape = reduction.identity(dtype), (lanes.repeat, kept.active)
 
+        check_unchained(context, dst, src)
         overlaps = src.footprint.overlaps(dst.footprint)
 
         def compute() -> None:

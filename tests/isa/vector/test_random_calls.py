@@ -158,7 +158,7 @@ def test_legal_calls(seed):
 @pytest.mark.parametrize("seed", range(20))
 def test_other_overlaps_of_whole_repeats_are_races(seed):
     def is_wanted(call):
-        return call.name == "adds" and "count" not in call.options and not call.is_legal
+        return call.name == "adds" and not call.is_legal
 
     (call,) = random_calls(random.Random(seed), 8, 1, is_wanted)
     assert {each.code for each in launch(a2, call.issue, numbers(BLOCKS * 8)).diagnostics} == {"race"}

@@ -1,0 +1,185 @@
+"""What a contract's outputs should be, and how far from that a correct kernel may land.
+
+The reference is float64, rounded only where the contract casts. It is then computed again with every
+intermediate value nudged by the rounding error of its dtype, to see how much that can move each output.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from math import prod, sqrt
+
+import ml_dtypes
+import numpy as np
+
+from cannbot.contract.analysis import Analysis
+from cannbot.contract.formula.evaluate import evaluate, rounded
+from cannbot.contract.formula.graph import Node
+from cannbot.contract.names import NARROW_FLOATS, is_float
+from cannbot.contract.questions import policy
+from cannbot.contract.stages import PRODUCTS, after_product, source_of
+from cannbot.contract.verify.data import generator, random_input, sizes_of
+from cannbot.device.dtypes import BY_HOST_NAME, DT, Array
+
+#: "large" takes the first of these under which nothing overflows. exp(100) does, unless it is shifted.
+_LARGE_SCALES = (100.0, 20.0, 5.0, 2.0, 1.0)
+_SINGLE = 2.0**-24
+_EXACT_OPS = ("add", "sub", "mul", "div", "neg", "abs", "relu", "where", "maximum", "minimum", "clamp")
+
+
+def _limits(dtype: str) -> ml_dtypes.finfo:
+    return ml_dtypes.finfo(BY_HOST_NAME.get(dtype, DT.float).numpy)  # type: ignore[no-untyped-call]
+
+
+def _rounding_error(dtype: str) -> float:
+    return float(_limits(dtype).eps) / 2
+
+
+def _rms(values: Array) -> float:
+    finite = values[np.isfinite(values)]
+    return float(np.sqrt(np.mean(np.square(finite)))) if finite.size else 0.0
+
+
+@dataclass
+class Expected:
+    values: Array
+    #: The error allowed in each element. It is infinite where the reference itself is not finite.
+    allowed: Array
+
+    def wrong(self, actual: Array) -> Array:
+        return np.asarray(~(np.abs(actual - self.values) <= self.allowed) & np.isfinite(self.allowed))
+
+
+class Reference:
+    def __init__(self, analysis: Analysis) -> None:
+        self._analysis, self._contract, self._graph = analysis, analysis.contract, analysis.graph
+        self._later = after_product(self._graph)
+        self._post = self._contract.post or "float32"
+        nodes = self._graph.nodes
+        goes_on = {
+            source
+            for node in self._later
+            if node.kind not in ("view", "cast")
+            for source in map(source_of, node.inputs)
+        }
+        self._cast_after = {node for node in goes_on if node.kind in PRODUCTS and self._post in NARROW_FLOATS}
+        # The cube takes operands that were computed on chip in the dtype of the inputs.
+        computed = [source_of(each) for node in nodes if node.kind == "matmul" for each in node.inputs[:2]]
+        self._cube_operands = {node for node in computed if node.kind not in ("input", "constant")}
+        self._cube_operands |= {source_of(node.inputs[2]) for node in nodes if node.kind == "attention"}
+        dtypes = {own.dtype for own in self._contract.inputs.values()}
+        self._cube_dtype = next((dtype for dtype in NARROW_FLOATS if dtype in dtypes), "float32")
+        self._approximates = any(node.kind == "elementwise" and node.op not in _EXACT_OPS for node in nodes)
+
+    def cost(self, dims: Mapping[str, int]) -> float:
+        """Roughly the elements touched; a multiply-add counts for a 500th."""
+        total = 0.0
+        for node in self._graph.nodes:
+            elements = prod(sizes_of(node.type.shape, dims)) if node.kind != "view" else 0
+            depth = prod(sizes_of(node.reduced, dims)) if node.kind in PRODUCTS else 0
+            if node.kind == "attention":  # the scores, which are no node
+                keys = sizes_of(node.inputs[1].type.shape, dims)[-2]
+                elements, depth = elements + elements * keys // sizes_of(node.type.shape, dims)[-1], 500
+            total += elements * (1 + depth / 500)
+        return total
+
+    def _evaluate(
+        self, inputs: Mapping[str, Array], dims: Mapping[str, int], nudge: int = 0
+    ) -> tuple[dict[str, Array], bool]:
+        """The outputs, and whether every value fits its dtype. Nudges n and -n go in opposite directions."""
+        rng, fits = generator(abs(nudge)), True
+
+        def after(node: Node, value: Array) -> Array:
+            nonlocal fits
+            if node.kind in ("view", "constant") or not is_float(node.type.dtype):
+                return value
+            if not nudge:
+                largest = np.abs(
+                    value[np.isfinite(value)] if node.op in ("masked_fill", "where") else value
+                ).max(initial=0)
+                fits &= bool(largest < float(_limits(node.type.dtype).max) / 2) or not node.inputs
+            elif error := self._error_of(node, dims):
+                value = value * (
+                    1 + np.sign(nudge) * error * (2.0 * rng.integers(0, 2, value.shape, np.int8) - 1)
+                )
+            return rounded(value, self._post) if node in self._cast_after and not nudge else value
+
+        with np.errstate(all="ignore"):
+            results = evaluate(self._graph, inputs, dims, after)
+        by_node = {node: results[name] for name, node in self._graph.outputs.items()}
+        return {name: by_node[node] for name, node in self._analysis.outputs.items()}, fits
+
+    def _error_of(self, node: Node, dims: Mapping[str, int]) -> float:
+        users = [
+            each for each in self._graph.nodes if node in map(source_of, each.inputs) or node in each.inputs
+        ]
+        length = max([prod(sizes_of(each.reduced, dims)) for each in (node, *users)])
+        summing = _rounding_error(self._contract.accumulate or "float32") if length > 1 else _SINGLE
+        errors = [2 * summing * sqrt(length)]
+        if node in self._cube_operands:
+            errors.append(_rounding_error(self._cube_dtype))
+        if node in self._cast_after or (node in self._later and node.kind not in PRODUCTS):
+            errors.append(_rounding_error(self._post))
+        is_last = node in self._analysis.outputs.values()
+        computes_narrowly = node.kind in ("elementwise", "reduction") and node not in self._later
+        if computes_narrowly or (node.kind == "cast" and not is_last and node.inputs[0].kind != "input"):
+            errors.append(_rounding_error(node.type.dtype))
+        is_exact = node.kind == "input" and length == 1 and node not in self._cube_operands
+        return 0.0 if is_exact else max(errors)
+
+    def inputs(self, dims: Mapping[str, int], values: str) -> dict[str, Array]:
+        """Signed if the formula is defined on both signs, and positive if not."""
+        first: dict[str, Array] = {}
+        for is_positive in (False, True):
+            for scale in _LARGE_SCALES if values == "large" else (1.0, 0.25):
+                rng = generator(sorted(dims.items()), values)
+                inputs = {
+                    name: random_input(rng, own, dims, scale, is_positive, values == "zeros")
+                    for name, own in self._contract.inputs.items()
+                }
+                first = first or inputs
+                outputs, fits = self._evaluate(inputs, dims)
+                if fits and all(self._fits(name, output) for name, output in outputs.items()):
+                    return inputs
+        return self.inputs(dims, "signed") if values == "large" else first
+
+    def _fits(self, name: str, output: Array) -> bool:
+        dtype = self._contract.outputs[name].dtype or ""
+        if is_float(dtype):
+            return bool(np.abs(output).max(initial=0) < float(_limits(dtype).max) / 2)
+        low, high = BY_HOST_NAME[dtype].range if dtype != "bool" else (0, 1)
+        return bool(low <= output.min(initial=0) and output.max(initial=0) <= high)
+
+    def expected(self, inputs: Mapping[str, Array], dims: Mapping[str, int]) -> dict[str, Expected]:
+        outputs, _ = self._evaluate(inputs, dims)
+        nudged = (
+            [] if self._contract.tolerance else [self._evaluate(inputs, dims, n)[0] for n in (1, -1, 2, -2)]
+        )
+        results = {}
+        with np.errstate(all="ignore"):
+            for name, output in outputs.items():
+                values = output.astype(np.float64 if output.dtype.kind == "f" else np.int64)
+                allowed = self._allowed(name, values, [np.abs(each[name] - values) for each in nudged])
+                results[name] = Expected(
+                    values, np.where(np.isfinite(values) & ~np.isnan(allowed), allowed, np.inf)
+                )
+        return results
+
+    def relative_error(self, name: str) -> float:
+        return float(policy()["relative_error"].get(self._contract.outputs[name].dtype, 0.0))
+
+    def _allowed(self, name: str, values: Array, shifts: list[Array]) -> Array:
+        dtype, override = self._contract.outputs[name].dtype or "", self._contract.tolerance
+        relative = self.relative_error(name)
+        if override:
+            return np.asarray(override.get("rtol", relative) * np.abs(values) + override.get("atol", 0.0))
+        shift: Array = np.max(shifts, axis=0).astype(np.float64)
+        if not is_float(dtype):
+            return shift  # exact, but for elements that lie on a rounding boundary
+        floor = max(float(_limits(dtype).smallest_subnormal), 1e-37) + (
+            16 * _SINGLE if self._approximates else 0
+        )
+        # A jump, such as at a comparison, says nothing about the other elements; so take a median.
+        typical_shift = float(np.median(np.nan_to_num(shift))) if shift.size else 0.0
+        return np.asarray(
+            relative * (np.abs(values) + _rms(values) / 4) + 2 * shift + 4 * typical_shift + floor
+        )

@@ -1,0 +1,17 @@
+version: 1
+name: add
+formula: z = x + y
+device: a2
+topology: vec-only
+inputs:
+  x: {dtype: float32, shape: [M, N]}
+  y: {dtype: float32, shape: [M, N]}
+scalars: {}
+outputs:
+  z: {dtype: float32, shape: [M, N]}
+dims: {M: 512, N: 1024}
+tails: {M: 1, N: 1}
+reduction_axes: []
+casts: {accumulate: float32, post: float32}
+accumulation: replace
+assumptions: []

@@ -92,6 +92,8 @@ class Builder:
     def require(self, left: Dim, right: Dim, problem: str, exact: bool = False) -> None:
         """Checked now if the typical sizes decide it, and again at each evaluation."""
         requirement = Requirement(left, right, exact, f"{quoted(self.text)}: {problem}")
+        if not exact and right == 0 and str(left).isidentifier():
+            return
         margin = combined(left, "-", right)
         if isinstance(margin, int) and (margin == 0 or (margin > 0 and not exact)):
             return

@@ -14,7 +14,7 @@ from cannbot.diagnostics import Fault, UsageError
 
 MAX_SIZE_LENGTH = 300
 _MAX_TERMS = 64
-_MAX_POWER = 8
+MAX_POWER = 8
 
 #: Factors with their powers. A factor is a name, or a floor division that does not come out even.
 _Monomial = tuple[tuple[str, int], ...]
@@ -52,10 +52,7 @@ def size_of(dim: Dim, dims: Mapping[str, int]) -> int:
 
 
 def names_in(dim: Dim) -> list[str]:
-    if isinstance(dim, int):
-        return []
-    names = [node for node in ast.walk(_tree(dim)) if isinstance(node, ast.Name)]
-    return list(dict.fromkeys(name.id for name in sorted(names, key=lambda name: name.col_offset)))
+    return [] if isinstance(dim, int) else list(_names(dim))
 
 
 def normalised(dim: Dim) -> Dim:
@@ -106,14 +103,22 @@ def _tree(text: str) -> ast.expr:
 
 
 @lru_cache(maxsize=4096)
+def _names(text: str) -> tuple[str, ...]:
+    names = [node for node in ast.walk(_tree(text)) if isinstance(node, ast.Name)]
+    return tuple(dict.fromkeys(name.id for name in sorted(names, key=lambda name: name.col_offset)))
+
+
+@lru_cache(maxsize=4096)
 def _canonical(text: str, even: bool) -> Dim:
     try:
-        return _spelled(_expanded(_tree(text), even))
+        spelled = _spelled(_expanded(_tree(text), even))
     except ZeroDivisionError:
         raise UsageError(f"the size `{text}` divides by zero") from None
     except OverflowError:
-        limit = f"{_MAX_TERMS} terms and powers of {_MAX_POWER}"
+        limit = f"{_MAX_TERMS} terms and powers of {MAX_POWER}"
         raise UsageError(f"the size `{text}` expands past the limit of {limit}") from None
+    _tree(str(spelled))  # expanding can pass the limit on length
+    return spelled
 
 
 def _expanded(tree: ast.expr, even: bool) -> _Polynomial:
@@ -151,7 +156,7 @@ def _merged(left: _Monomial, right: _Monomial) -> _Monomial:
     powers = dict(left)
     for factor, power in right:
         powers[factor] = powers.get(factor, 0) + power
-        if powers[factor] > _MAX_POWER:
+        if powers[factor] > MAX_POWER:
             raise OverflowError
     return tuple(sorted((factor, power) for factor, power in powers.items() if power))
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -14,6 +15,8 @@ from cannbot.diagnostics import Fault
 
 if TYPE_CHECKING:
     from cannbot.contract.formula.numeric.casts import Array
+
+MAX_ELEMENTS = 2**28
 
 
 def evaluate(
@@ -36,6 +39,7 @@ def evaluate(
             if node.kind == "input":
                 value = _given(node, arrays, dims)
             else:
+                _check_memory(node, dims)
                 value = _computed(node, [values[source] for source in node.inputs], dims)
             value = held(value, node.type.dtype)
             values[node] = held(after(node, value), node.type.dtype) if after else value
@@ -47,9 +51,9 @@ def evaluate(
 
 def check_sizes(graph: Graph, dims: Mapping[str, int]) -> None:
     """Raise a `contract` fault if the formula is not valid at these sizes."""
+    for requirement in dict.fromkeys(r for node in graph.nodes for r in node.options.get("requires", ())):
+        requirement.check(dims)
     for node in graph.nodes:
-        for requirement in node.options.get("requires", ()):
-            requirement.check(dims)
         if any(size_of(dim, dims) < 1 for dim in node.reduced):
             raise Fault("contract", f"{quoted(node.text)} reduces an empty axis of {shown(node.reduced)}")
 
@@ -63,6 +67,12 @@ def rounded(values: Array, dtype_name: str) -> Array:
 
 def _sizes(node: Node, dims: Mapping[str, int]) -> tuple[int, ...]:
     return tuple(size_of(dim, dims) for dim in node.type.shape)
+
+
+def _check_memory(node: Node, dims: Mapping[str, int]) -> None:
+    if (count := math.prod(_sizes(node, dims))) > MAX_ELEMENTS:
+        problem = f"{quoted(node.text)} has {count} elements; the limit is {MAX_ELEMENTS}"
+        raise Fault("limit", problem, "evaluate it at smaller sizes")
 
 
 def _given(node: Node, arrays: Mapping[str, Array], dims: Mapping[str, int]) -> Array:

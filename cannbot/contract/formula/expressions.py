@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 from cannbot.contract.formula import numbers
-from cannbot.contract.formula.builder import Builder, quoted
+from cannbot.contract.formula.builder import MAX_RANK, Builder, quoted
 from cannbot.contract.formula.graph import Node
 from cannbot.contract.formula.names import BUILTIN_TYPES, dotted
 from cannbot.contract.formula.numbers import Number
@@ -48,6 +48,8 @@ _CONSTANTS: dict[str, Any] = {
     "torch.contiguous_format": None,
 }
 _NAMESPACES = ("torch.nn.functional.", "torch.special.", "torch.Tensor.", "torch.")
+#: PyTorch's internal forms of these have other parameters than the public ones.
+_INTERNAL = {f"torch.{name}" for name in ("batch_norm", "instance_norm", "embedding", "kl_div")}
 _ATTRIBUTES: dict[str, Callable[[Builder, Node], Any]] = {
     "T": lambda b, x: views.permute(b, x, *reversed(range(len(x.type.shape)))),
     "mT": lambda b, x: views.transpose(b, x, -2, -1),
@@ -64,6 +66,18 @@ def _text(tree: ast.expr) -> str:
     return ast.unparse(tree)
 
 
+def _check_tuple(value: object) -> None:
+    """Assignments can double a tuple or deepen it on every line."""
+    level = [value]
+    for _ in range(MAX_RANK + 1):
+        level = [item for items in level if isinstance(items, tuple) for item in items]
+        if not level:
+            return
+        if len(level) > _MAX_TUPLE:
+            break
+    raise UsageError(f"a tuple passes the limit of {_MAX_TUPLE} items, nested {MAX_RANK} deep")
+
+
 class Reader:
     def __init__(self, builder: Builder, look_up: Callable[[str], Any]) -> None:
         self.b = builder
@@ -72,8 +86,7 @@ class Reader:
     def value(self, tree: ast.expr) -> Any:
         try:
             value = self._value(tree)
-            if isinstance(value, tuple) and len(value) > _MAX_TUPLE:
-                raise UsageError(f"a tuple is longer than the limit, {_MAX_TUPLE}")
+            _check_tuple(value)
         except Fault as fault:
             fault.site = fault.site or site(tree.lineno)
             raise
@@ -95,8 +108,6 @@ class Reader:
     def _value(self, tree: ast.expr) -> Any:
         match tree:
             case ast.Constant(value) if not isinstance(value, bytes | complex):
-                if isinstance(value, int) and value.bit_length() > 64:
-                    raise UsageError("an integer does not fit in 64 bits")
                 return value
             case ast.Name(name):
                 return DType(BUILTIN_TYPES[name]) if name in BUILTIN_TYPES else self.look_up(name)
@@ -193,6 +204,8 @@ class Reader:
             advice = "use a function such as `F.relu(x)`, with its arguments written out"
             raise Fault("unsupported", f"the call {quoted(_text(tree))} is not supported", advice)
         name = next((spelling.removeprefix(n) for n in _NAMESPACES if spelling.startswith(n)), spelling)
+        if spelling in _INTERNAL:
+            raise Fault("unsupported", f"the operation `{spelling}` is not supported", f"use `F.{name}`")
         on_numbers = not receiver and (spelling in numbers.FUNCTIONS or spelling == "len")
         if name not in OPERATIONS and not on_numbers:
             choices = numbers.FUNCTIONS if name.startswith("math.") else OPERATIONS

@@ -6,12 +6,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from cannbot.contract.formula.dims import combined, names_in, size_of
+from cannbot.contract.formula.dims import MAX_POWER, combined, names_in, product, size_of
 from cannbot.contract.formula.graph import Dim
 from cannbot.diagnostics import Fault, UsageError
 
 _MAX_PARTS = 200
-_MAX_INTEGER = 2**64
+_INTEGERS = range(-(2**63), 2**64)
 
 
 def _power(base: float, exponent: float) -> float:
@@ -50,7 +50,7 @@ class Symbolic:
             return str(self.arguments[0])
         if self.function[0].isalpha():
             return f"{self.function}({', '.join(map(str, self.arguments))})"
-        sides = (f"({side})" if " " in str(side) else str(side) for side in self.arguments)
+        sides = (f"({side})" if " " in side else side for side in map(str, self.arguments))
         return f" {self.function} ".join(sides)
 
 
@@ -78,6 +78,8 @@ def as_dim(number: object) -> Dim | None:
     sizes = [size for size in map(as_dim, number.arguments) if size is not None]
     if number.function in _SIZE_ARITHMETIC and len(sizes) == 2:
         return combined(sizes[0], number.function, sizes[1])
+    if number.function == "**" and len(sizes) == 2 and sizes[1] in range(MAX_POWER + 1):
+        return product(sizes[:1] * int(sizes[1]))
     if number.function == "int":
         [inner] = number.arguments
         return as_dim(applied("//", *inner.arguments) if inner.function == "/" else inner)
@@ -120,7 +122,7 @@ def _varies(number: object) -> bool:
 def _computed(function: str, arguments: tuple[Number, ...]) -> int | float:
     try:
         value: int | float = FUNCTIONS[function](*arguments)
-        if isinstance(value, int) and abs(value) > _MAX_INTEGER:
+        if isinstance(value, int) and value not in _INTEGERS:
             raise OverflowError("the result does not fit in 64 bits")
     except (ArithmeticError, ValueError, TypeError) as error:
         raise Fault("contract", f"cannot compute `{Symbolic(function, arguments, '')}`: {error}") from None

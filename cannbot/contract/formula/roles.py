@@ -13,6 +13,7 @@ _ATTENTION = "scaled_dot_product_attention"
 _RANKS = {
     _ATTENTION: (4, 4, 4, 2),
     "bmm": (3, 3),
+    "diag": (1,),
     "linear": (None, 2, 1),
     "addmm": (1, 2, 2),
     "group_norm": (4,),
@@ -20,7 +21,7 @@ _RANKS = {
     "batch_norm": (4,),
 }
 _VECTOR = re.compile(r"(.*_)?(bias|beta|gamma|scale|shift|weight|mean|var|[bgw])(_.*|\d*)")
-_FULL = re.compile(r"(.*_)?(res|residual|skip|mask|target|gate|[acxyz])(_.*|\d*)")
+_FULL = re.compile(r"(.*_)?(res|residual|skip|mask|target|gate|[acrxyz])(_.*|\d*)")
 
 
 class Roles:
@@ -44,6 +45,8 @@ class Roles:
         """`widest` is the highest rank among the tensors settled so far."""
         if name in self._ranks:
             return self._ranks[name]
+        if name in self.labels:
+            return (widest or 2) - 1
         if name in self._multiplied:
             if name in self._transposed or name.lower().startswith("w"):
                 return 2

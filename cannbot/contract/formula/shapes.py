@@ -9,12 +9,12 @@ from cannbot.contract.formula.names import free_names
 from cannbot.contract.formula.numbers import from_dim
 from cannbot.contract.formula.parse import Scope, input_node
 from cannbot.contract.formula.roles import Roles
-from cannbot.contract.formula.unify import Unifier
+from cannbot.contract.formula.unify import Unifier, anonymous
 from cannbot.diagnostics import Fault
 
 _RANKS = (2, 1, 3, 4, 5, 0)
 #: The search gives up after reading this many characters of formula.
-_BUDGET = 300_000
+_BUDGET = 60_000
 
 
 def guess_shapes(text: str, known: Mapping[str, Shape | None]) -> dict[str, list[Shape]]:
@@ -70,7 +70,13 @@ class _Search:
         unused = {name: 2 for name in self.known if name not in self.tensors}
         trial = self._first_fit({**unused, **given})
         if trial is None:
-            raise self._faults[0]
+            fault = self._faults[0]
+            raise Fault(fault.code, anonymous(fault.message), fault.help, site=fault.site)
+        # A late need for more axes falls on the last tensor chosen, though it is meant for the first.
+        first = next(iter(self.tensors), None)
+        widest = max(len(node.type.shape) for name, node in trial.inputs.items() if name not in given)
+        if first and first not in given and 1 < len(trial.inputs[first].type.shape) < widest:
+            trial = self._first_fit({**unused, **given, first: widest}) or trial
         sizes = [name for shape in given.values() for dim in shape for name in names_in(dim)]
         trial.unifier.name_sizes([*sizes, *self.known])
         best = {name: trial.shape(node) for name, node in trial.inputs.items()}
@@ -118,7 +124,7 @@ class _Search:
             return
         joint = _joint(trial.unifier.nodes, trial.inputs[name])
         if joint and joint.kind == "elementwise" and (name != self.tensors[0] or len(own) < 2):
-            if whole := trial.shape(joint):
+            if (whole := trial.shape(joint)) and own == whole[-len(own) :]:
                 yield from (whole[-1:], (*whole[:-1], 1) if whole[1:] else whole, whole[-2:], whole)
         elif joint and joint.kind == "attention" and len(own) == 2:
             yield (*trial.shape(joint)[:-2], *own)

@@ -41,6 +41,9 @@ def statements(text: str) -> tuple[ast.stmt, ...]:
         level = [child for node in level for child in ast.iter_child_nodes(node)]
     if level:
         raise too_deep
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Constant) and isinstance(node.value, int) and node.value.bit_length() > 64:
+            raise UsageError("an integer does not fit in 64 bits", site=site(node.lineno))
     if not tree.body:
         raise UsageError(
             "the formula is empty", "write a PyTorch expression, such as `x @ w.T`", site=site(1)

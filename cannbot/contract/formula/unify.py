@@ -1,5 +1,6 @@
 """Finds which unknown sizes a formula makes equal, and gives them the usual names."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from itertools import chain, count
 
@@ -11,6 +12,10 @@ _UNKNOWN = "_u"
 _BATCH = {0: "", 1: "B", 2: "BH"}
 _PLAIN = {1: "N", 2: "MN", 3: "BMN", 4: "BHMN", 5: "BCDHW"}
 _CHANNELS = {2: "BC", 3: "BCL", 4: "BCHW", 5: "BCDHW"}
+
+
+def anonymous(message: str) -> str:
+    return re.sub(rf"\b{_UNKNOWN}\d+\b", "?", message)
 
 
 class Unifier(Builder):

@@ -36,7 +36,7 @@ def _elu(x: Array, alpha: float) -> Array:
 def _power(base: Array, exponent: Array) -> Any:
     if base.dtype.kind == "f":
         return base**exponent
-    whole = base ** np.abs(exponent)
+    whole = base ** np.where(exponent < 0, exponent % 2, exponent)
     return np.where((exponent < 0) & (np.abs(base) != 1), 0, whole)
 
 

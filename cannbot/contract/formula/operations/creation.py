@@ -51,7 +51,12 @@ _register("zeros", 0.0)
 _register("ones", 1.0)
 
 
-@operation("tensor as_tensor scalar_tensor")
+@operation("scalar_tensor")
+def scalar_tensor(b: Builder, s: Number, *, dtype: DType | None = None) -> Node:
+    return full(b, (), s, dtype=dtype or DType("float32"))
+
+
+@operation("tensor as_tensor")
 def tensor(b: Builder, data: object, dtype: DType | None = None) -> Node:
     if isinstance(data, Node):
         return cast(b, data, dtype)
@@ -77,7 +82,7 @@ def arange(
 ) -> Node:
     if end is None:
         start, end = 0, checked(b, "end", "Number", start)
-    start = start or 0
+    start = 0 if start is None else start
     span = applied("-", end, start)
     first, last, stride = (as_dim(_whole(number)) for number in (start, end, step))
     if first is not None and last is not None and stride is not None and stride != 0:

@@ -5,14 +5,14 @@ from __future__ import annotations
 from typing import Any
 
 from cannbot.contract.formula.builder import Builder
-from cannbot.contract.formula.graph import Node
-from cannbot.contract.formula.numbers import Number
+from cannbot.contract.formula.graph import Dim, Node
+from cannbot.contract.formula.numbers import Number, from_dim
 from cannbot.contract.formula.operations.table import DType, Operand, operation, spoken
 from cannbot.contract.formula.promotion import DTYPE_NAMES, floating, is_float, result_dtype
 
 #: Each operation's other spellings follow it after slashes.
 _UNARY = {
-    "numeric": "neg/negative abs/absolute floor ceil trunc/fix relu relu6 square",
+    "numeric": "neg/negative abs/absolute floor ceil trunc/fix relu6 square",
     "promoted": "sign/sgn",
     "floating": "exp exp2 expm1 log log2 log10 log1p sqrt rsqrt reciprocal sin cos tan asin/arcsin "
     "acos/arccos atan/arctan sinh cosh tanh asinh acosh atanh erf erfc sigmoid/expit softsign tanhshrink",
@@ -200,38 +200,57 @@ def dropout(
 
 
 @operation("tril")
-def tril(b: Builder, input: Node, diagonal: Number = 0) -> Node:
+def tril(b: Builder, input: Node, diagonal: Dim = 0) -> Node:
     b.expect_rank(input, 2)
-    return apply(b, "tril", input, diagonal=diagonal)
+    return apply(b, "tril", input, diagonal=from_dim(diagonal))
 
 
 @operation("triu")
-def triu(b: Builder, input: Node, diagonal: Number = 0) -> Node:
+def triu(b: Builder, input: Node, diagonal: Dim = 0) -> Node:
     b.expect_rank(input, 2)
-    return apply(b, "triu", input, diagonal=diagonal)
+    return apply(b, "triu", input, diagonal=from_dim(diagonal))
 
 
 def cast(b: Builder, input: Node, dtype: DType | None) -> Node:
-    """A cast to the tensor's own dtype changes nothing in PyTorch, so it makes no node."""
     if dtype is None or dtype.name == input.type.dtype:
         return input
     return b.node("cast", "cast", [input], dtype=dtype.name)
 
 
-@operation("to type type_as")
+def _written_cast(b: Builder, input: Node, dtype: DType | None) -> Node:
+    """It marks where to round, so it stays even if the dtype does, unless the values are rounded already."""
+    source = input
+    while source.kind == "view" and source.op != "cat":
+        source = source.inputs[0]
+    if dtype is None or source.kind in ("input", "cast"):
+        return cast(b, input, dtype)
+    return b.node("cast", "cast", [input], dtype=dtype.name)
+
+
+@operation("to")
 def to(b: Builder, input: Node, *targets: object, dtype: DType | None = None) -> Node:
     for target in targets:
         if isinstance(target, Node | DType):
             dtype = DType(target.type.dtype) if isinstance(target, Node) else target
         elif not isinstance(target, str) or target.split(":")[0] not in ("cpu", "cuda", "npu", "meta"):
             raise b.fault(f"cannot cast to {spoken(target)}", "name a dtype, such as `torch.float16`")
-    return cast(b, input, dtype)
+    return _written_cast(b, input, dtype)
+
+
+@operation("type")
+def type_(b: Builder, input: Node, dtype: DType) -> Node:
+    return _written_cast(b, input, dtype)
+
+
+@operation("type_as")
+def type_as(b: Builder, input: Node, other: Node) -> Node:
+    return to(b, input, other)
 
 
 def _register_cast(method: str, dtype: str) -> None:
     @operation(method)
     def cast_method(b: Builder, input: Node) -> Node:
-        return cast(b, input, DType(dtype))
+        return _written_cast(b, input, DType(dtype))
 
 
 for _method in ("half", "bfloat16", "float", "double", "short", "int", "long", "bool"):

@@ -9,7 +9,7 @@ from cannbot.contract.formula.graph import Dim, Node
 from cannbot.contract.formula.numbers import Number, from_dim
 from cannbot.contract.formula.operations.elementwise import apply, cast
 from cannbot.contract.formula.operations.table import Axes, DType, Found, checked, operation
-from cannbot.contract.formula.operations.views import replaced
+from cannbot.contract.formula.operations.views import replaced, unsqueeze
 from cannbot.contract.formula.promotion import floating, is_float
 
 
@@ -93,6 +93,8 @@ def _register_spread(op: str) -> None:
 def _register_test(op: str) -> None:
     @operation(op)
     def test(b: Builder, input: Node, dim: Axes | None = None, keepdim: bool = False) -> Node:
+        if dim == ():  # here, unlike in `sum`, no axes means none
+            input, dim, keepdim = unsqueeze(b, input, 0), (0,), False
         return fold(b, op, input, dim, keepdim, "uint8" if input.type.dtype == "uint8" else "bool")
 
 

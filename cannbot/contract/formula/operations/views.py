@@ -88,9 +88,8 @@ def _filled(b: Builder, input: Node, old: Shape, new: Shape) -> Shape:
         b.require(total, given, problem, exact=True)
         return new
     rest = total if given == 1 else combined(total, "//", given)
-    # `G * (N // G)` is N again, while `(N + 1) // 2` rounds up on purpose.
-    if not any(sign in str(total) for sign in "+-") and b.typical(if_even(rest)) == b.typical(rest):
-        rest = if_even(rest)
+    if "//" not in str(even := if_even(rest)) and b.typical(even) == b.typical(rest):
+        rest = even  # groups that are put together again: `G * (N // G)` is N
     b.require(total, combined(given, "*", rest), problem, exact=True)
     return tuple(rest if dim == -1 else dim for dim in new)
 

@@ -1,8 +1,8 @@
 """Times the simulator, with every check on, as a ratio to NumPy float32 on one BLAS thread.
 
-    python benchmarks/speed.py [WORKLOAD]... [--device D] [--kernel FILE] [--scaling]
+    python benchmarks/speed.py [WORKLOAD]... [--device D] [--kernel FILE] [--scaling] [--triton]
 
-Each launch, tracing included, is paired with a run of the floor; the ratio is the median over the pairs.
+After a first launch, each one is paired with a run of the floor; the ratio is the median over the pairs.
 --scaling also runs eight times the work, in a fresh process so that its peak memory can be read.
 """
 
@@ -20,7 +20,7 @@ from statistics import median
 import numpy as np
 from workloads import WORKLOADS
 
-PAIRS = 7
+PAIRS = 9
 
 
 def seconds(call):
@@ -29,18 +29,19 @@ def seconds(call):
     return time.perf_counter() - start
 
 
-def ratio_to_numpy(workload, device, file):
-    inputs = workload.inputs()
-    launch, widened = workload.launcher(device, inputs, file), [x.astype(np.float32) for x in inputs]
-    error = np.abs(launch() - workload.formula(*(x.astype(np.float64) for x in inputs))).max()
+def ratio_to_numpy(workload, inputs, launch, pairs):
+    widened, results = [x.astype(np.float32) for x in inputs], []
+    first = seconds(lambda: results.append(launch()))
+    error = np.abs(results.pop() - workload.formula(*(x.astype(np.float64) for x in inputs))).max()
     if not error <= workload.tolerance:
         raise SystemExit(f"wrong result: the error is {error}")
-    pairs = [
+    times = [
         (seconds(launch), median(seconds(lambda: workload.formula(*widened)) for _ in range(3)))
-        for _ in range(PAIRS)
+        for _ in range(pairs)
     ]
-    ours, floor = (median(times) for times in zip(*pairs, strict=True))
-    return f"{median(a / b for a, b in pairs):.1f}x NumPy ({ours:.3f} s against {floor:.3f} s)"
+    ours, floor = (median(column) for column in zip(*times, strict=True))
+    ratio = median(a / b for a, b in times)
+    return f"{ratio:.1f}x NumPy ({ours:.3f} s against {floor:.3f} s; the first launch took {first:.3f} s)"
 
 
 def scaling(name, device, file):
@@ -59,12 +60,20 @@ def main():
     parser.add_argument("--device", choices=["a2", "a5"])
     parser.add_argument("--kernel", type=Path, help="a file whose kernel takes the example's arguments")
     parser.add_argument("--scaling", action="store_true")
+    parser.add_argument("--triton", action="store_true", help="time Triton's interpreter instead")
     options = parser.parse_args()
     for name in options.workloads or WORKLOADS:
+        workload = WORKLOADS[name]
+        inputs = workload.inputs()
+        if options.triton:
+            import triton_peer
+
+            launch = triton_peer.launcher(name, inputs)
+            print(f"{name} on Triton: {ratio_to_numpy(workload, inputs, launch, 1)}", flush=True)
+            continue
         for device in [options.device] if options.device else ["a2", "a5"]:
-            print(
-                f"{name} on {device}: {ratio_to_numpy(WORKLOADS[name], device, options.kernel)}", flush=True
-            )
+            launch = workload.launcher(device, inputs, options.kernel)
+            print(f"{name} on {device}: {ratio_to_numpy(workload, inputs, launch, PAIRS)}", flush=True)
             if options.scaling:
                 with multiprocessing.get_context("spawn").Pool(1) as pool:
                     print(f"    {pool.apply(scaling, (name, device, options.kernel))}", flush=True)

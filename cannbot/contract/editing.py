@@ -9,7 +9,7 @@ from typing import Any
 from cannbot.contract.document import Document, flow
 from cannbot.contract.fields import checked, identifier, read_contract, schema_at
 from cannbot.contract.formula.dims import names_in
-from cannbot.contract.formula.parse import free_names, size_names
+from cannbot.contract.formula.parse import free_names, number_names, size_names
 from cannbot.contract.intake.found import Found
 from cannbot.contract.model import VERSION, Operand, formula_dims
 from cannbot.contract.questions import Question, Review, policy, review
@@ -54,9 +54,11 @@ def draft(found: Found, given: Mapping[str, Operand], file: str) -> Document:
     scalars, dims = dict(found.scalars), dict[str, Any](found.dims)
     in_shapes = {name for own in inputs.values() for dim in own["shape"] or () for name in names_in(dim)}
     in_shapes |= formula_dims(found.formula or "")
-    sizes = size_names(found.formula) if found.formula else set()
+    sizes, numbers = (
+        names(found.formula) if found.formula else set() for names in (size_names, number_names)
+    )
     for name in (name for name in used if name not in {*inputs, *scalars, *dims, *in_shapes}):
-        if name in sizes or name in policy()["scalars"]:
+        if name in numbers or name in policy()["scalars"]:
             scalars[name] = None
         else:
             inputs[name] = {"dtype": None, "shape": None}

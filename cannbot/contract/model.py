@@ -6,15 +6,15 @@ from typing import Any
 from cannbot.contract.document import Document
 from cannbot.contract.formula.dims import names_in
 from cannbot.contract.formula.graph import Shape
-from cannbot.contract.formula.parse import size_names
+from cannbot.contract.formula.parse import number_names
 from cannbot.diagnostics import Fault
 
 VERSION = 1
 
 
 def formula_dims(formula: str) -> set[str]:
-    """Of the names that stand for sizes, those with a capital are dimensions; the others are scalars."""
-    return {name for name in size_names(formula) if name[0].isupper()} if formula else set()
+    """Of the names that stand for numbers, those with a capital are dimensions; the others are scalars."""
+    return {name for name in number_names(formula) if name[0].isupper()} if formula else set()
 
 
 @dataclass

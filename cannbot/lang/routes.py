@@ -355,7 +355,9 @@ def copy(dst: Any, src: Any) -> None:
         advice = f"fill a tensor with {fill}; store one element with `var >>= t`"
         raise Fault("type-error", "a scalar cannot be copied to a tensor with `<<=`", advice)
     else:
-        route = _memory(expect(src, View, "the right side of `<<=`")), _memory(dst)
+        if not isinstance(src, GMTensor):
+            expect(src, Tensor, "the right side of `<<=`")
+        route = _memory(src), _memory(dst)
         if route not in _ROUTES:
             reachable = [to for origin, to in _ROUTES if origin == route[0]]
             advice = f"from {route[0]}, data can go to {' or '.join(reachable)}" if reachable else ""

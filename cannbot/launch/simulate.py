@@ -89,7 +89,9 @@ def simulate(
         findings.add(fault.diagnostic())
     launch.diagnostics = findings.sorted()
     for diagnostic in launch.diagnostics:
-        diagnostic.launch = f"{describe(kernel, arguments)} on {target.cores} cores of {target.sku.name}"
+        diagnostic.launch = (
+            f"{describe(kernel, arguments)} on {target.cores} of the cores of {target.sku.name}"
+        )
     return launch
 
 

@@ -1,7 +1,7 @@
 import pytest
 
-from cannbot.device.parts import Position
-from cannbot.device.profile import DEVICE_NAMES, choose_target, load_device
+from cannbot.device.parts import DEVICE_NAMES, Position
+from cannbot.device.profile import choose_target, load_device
 from cannbot.diagnostics import UsageError
 from cannbot.resources import load_reference
 

@@ -8,7 +8,8 @@ import pytest
 
 from cannbot.device import hif8
 from cannbot.device.dtypes import BITS, DT
-from cannbot.device.profile import DEVICE_NAMES, load_device
+from cannbot.device.parts import DEVICE_NAMES
+from cannbot.device.profile import load_device
 from cannbot.device.rounding import RoundMode, convert, round_to_integer, scalar_of
 from cannbot.diagnostics import Fault
 

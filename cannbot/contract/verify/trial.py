@@ -52,7 +52,9 @@ class Trials:
             inputs = self.reference.inputs(dims, case.values)
             expected = self.reference.expected(inputs, dims)
         except Fault as fault:
-            outcome.unchecked.append(f"some sizes were skipped: {fault.message}")
+            if fault.code != "contract":
+                raise
+            outcome.unchecked.append("sizes at which the formula has no meaning were skipped")
             return outcome
         outcome.loopholes = _loopholes(expected, inputs)
         tensors = {name: self._placeholder(name, expected[name], dims) for name in contract.outputs}

@@ -106,7 +106,7 @@ def _overfull(
     if tile := _fitting_tile(position, *shapes[largest], share):
         advice = f"`{largest.name}` would fit as {tile}"
     else:
-        advice = f"shrink every tile to {100 * room // used}% of its size"
+        advice = f"shrink every tile to {100 * room // used or 'under 1'}% of its size"
     if any(each.slots > 1 and not each.is_hidden for each in shapes):
         advice += "; or use fewer slots"
     related = [

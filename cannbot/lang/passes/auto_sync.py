@@ -226,7 +226,13 @@ def _beyond_easyasc(
     # Its slot-free signal runs from a reader back to the load, and takes no account of fills.
     has_fill = dst is Pipe.MTE2 and (first.is_fill or second.is_fill)
     is_slot_release = (dst, src) in pairs and (src, False, False) in kinds and not has_fill
-    if src is dst or (isinstance(buffer, Allocation) and ((src, dst) in pairs or is_slot_release)):
+    # An in-place store holds what was loaded, so the hand-overs in between already order the two.
+    is_in_place = isinstance(buffer, GlobalSymbol) and src is Pipe.MTE2
+    if (
+        src is dst
+        or is_in_place
+        or (isinstance(buffer, Allocation) and ((src, dst) in pairs or is_slot_release))
+    ):
         return None
     return Fault(
         "auto-sync",

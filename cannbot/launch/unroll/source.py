@@ -74,6 +74,7 @@ class SourceWriter:
                 if ticket.has_extent
                 else f"{name} = [0] * {ticket.slots}"
             )
+        head.append(f"tickets = [{', '.join(self._tickets.values())}]")
         tail = [*(f"{name}.drain()" for name in self.channels.values()), _YIELD]
         self.lines = [
             *self._functions,
@@ -195,6 +196,8 @@ class SourceWriter:
                 self._write(f"u.{method}(Scope.{control.scope.name}, Pipe.{control.on}, {flag_id}, {where})")
             case sync.Barrier():
                 self._write(f"u.barrier(Pipe.{control.on}, {where})")
+                if control.on is Pipe.ALL:  # which orders all that auto_sync had yet to
+                    self._write("for t in tickets: t[:] = [0] * len(t)")
             case sync.SetMask():
                 self._write(f"u.set_mask({self._name(control.high)}, {self._name(control.low)}, {where})")
             case sync.SetStoreMode():

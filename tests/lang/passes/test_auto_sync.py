@@ -142,3 +142,18 @@ def test_the_pairs_that_easyasc_orders_get_no_note():
         return y
 
     np.testing.assert_array_equal(run(double, X, np.zeros((6, 64), np.float32)), np.tile(2 * X, (6, 1)))
+
+
+def test_what_is_already_ordered_gets_no_note():
+    @kernel(mode="vec")
+    def in_place(x: GMTensor):
+        row, result = Tensor(DT.float, [1, 64], Position.UB), Tensor(DT.float, [1, 64], Position.UB)
+        with auto_sync():
+            dup(row, 1.0)
+            bar_all()
+            row <<= x[GetVecIdx(), :]
+            result <<= row * 2.0
+            x[GetVecIdx(), :] <<= result
+        return x
+
+    assert (run(in_place, np.ones((2, 64), np.float32)) == 2).all()

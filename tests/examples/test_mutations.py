@@ -31,7 +31,7 @@ ARGUMENTS = {
     "softmax": (floats(130, 70), floats(130, 70), 130, 70),
     "matmul": (halves(260, 300), halves(16, 300), floats(260, 16), 260, 16, 300),
     "matmul_bias_relu": (halves(400, 300), halves(16, 300), floats(16), halves(400, 16), 400, 16, 300),
-    "flash_attention": (halves(1, 200, 128), *[halves(1, 256, 128)] * 2, halves(1, 200, 128), 1, 200, 256),
+    "flash_attention": (halves(1, 200, 128), *[halves(1, 512, 128)] * 2, floats(1, 200, 128), 1, 200, 512),
 }
 each_example = pytest.mark.parametrize(
     "file",

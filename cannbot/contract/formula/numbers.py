@@ -3,7 +3,7 @@
 import math
 import operator
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from cannbot.contract.formula.dims import MAX_POWER, combined, names_in, product, size_of
@@ -44,8 +44,16 @@ class Symbolic:
     arguments: tuple[Any, ...]
     dtype: str
     parts: int = 1
+    #: Spelt once, from the arguments' own, so that a long chain needs no deep recursion.
+    _text: str = field(init=False, compare=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "_text", self._spelt())
 
     def __str__(self) -> str:
+        return self._text
+
+    def _spelt(self) -> str:
         if self.function in ("size", "scalar"):
             return str(self.arguments[0])
         if self.function[0].isalpha():

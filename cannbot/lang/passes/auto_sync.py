@@ -227,7 +227,7 @@ def _beyond_easyasc(
     has_fill = dst is Pipe.MTE2 and (first.is_fill or second.is_fill)
     is_slot_release = (dst, src) in pairs and (src, False, False) in kinds and not has_fill
     # An in-place store holds what was loaded, so the hand-overs in between already order the two.
-    is_in_place = isinstance(buffer, GlobalSymbol) and src is Pipe.MTE2
+    is_in_place = isinstance(buffer, GlobalSymbol) and src is Pipe.MTE2 and dst is not Pipe.S
     if (
         src is dst
         or is_in_place

@@ -117,6 +117,9 @@ class BroadcastLane(Rearrange):
     def move(self, ins: Sequence[Array]) -> Sequence[Array]:
         return [ins[0][:, :1]]
 
+    def values(self, outs: Sequence[Array], ins: Sequence[Array], active: Array | None) -> Callable[[], Any]:
+        return partial(outs[0].__setitem__, ..., *self.move(ins))
+
 
 def _lanes_of(register: Register, rows: Array) -> Array:
     """Rows as (row, lane, part of a lane): a mask has several flags to a lane."""
@@ -313,6 +316,9 @@ class ReduceLanes(Computation):
         results = out[:, : dtype.lanes // width]
         index = out.view(BITS[dtype.size])[:, 1] if self._gives_index else None
         each = np.arange(len(rows))
+        if index is None and active is None and results.shape[1] == 1 and rows.dtype == out.dtype:
+            reduce_rows = self.reduction.bound(rows, results[:, 0])
+            return lambda: (out.fill(0), reduce_rows())
 
         def run() -> None:
             groups = (rows if active is None else np.where(active, rows, identity)).reshape(-1, width)
@@ -368,6 +374,14 @@ class CastLanes(Computation):
     def values(self, outs: Sequence[Array], ins: Sequence[Array], active: Array | None) -> Callable[[], Any]:
         (src,), (dst,), (out,) = self.srcs, self.dsts, outs
         used, filled = ins[0][:, self._lanes(src)], out[:, self._lanes(dst)]
+
+        def narrow() -> None:
+            """Widening the bits puts each result in the first narrow lane, and zeros in the others."""
+            result = convert(used, src.dtype, dst.dtype, self.mode, self.saturate)
+            out.view(BITS[src.dtype.size])[...] = result.view(BITS[dst.dtype.size])
+
+        if filled.shape != out.shape and self.layout is RegLayout.ZERO:
+            return narrow
 
         def run() -> None:
             if filled.shape != out.shape:

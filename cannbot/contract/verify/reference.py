@@ -46,7 +46,8 @@ class Expected:
     allowed: Array
 
     def wrong(self, actual: Array) -> Array:
-        return np.asarray(~(np.abs(actual - self.values) <= self.allowed) & np.isfinite(self.allowed))
+        with np.errstate(invalid="ignore"):
+            return np.asarray(~(np.abs(actual - self.values) <= self.allowed) & np.isfinite(self.allowed))
 
 
 class Reference:

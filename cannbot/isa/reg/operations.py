@@ -318,7 +318,12 @@ class ReduceLanes(Computation):
         each = np.arange(len(rows))
         if index is None and active is None and results.shape[1] == 1 and rows.dtype == out.dtype:
             reduce_rows = self.reduction.bound(rows, results[:, 0])
-            return lambda: (out.fill(0), reduce_rows())
+
+            def into_first_lane() -> None:
+                out.fill(0)
+                reduce_rows()
+
+            return into_first_lane
 
         def run() -> None:
             groups = (rows if active is None else np.where(active, rows, identity)).reshape(-1, width)
